@@ -1,0 +1,2 @@
+/** @type {{ run(argv: string[]): number }} */
+module.exports = require(`${__dirname}/rfphub-mcp.node`);

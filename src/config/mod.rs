@@ -1,0 +1,70 @@
+//! The two environment variables and the state directory, read once at start.
+
+mod origin;
+mod state_path;
+
+pub use origin::Origin;
+pub use state_path::StatePath;
+
+use crate::text::{ApiKey, console};
+
+const BASE_VARIABLE: &str = "RFPHUB_API_BASE";
+const KEY_VARIABLE: &str = "RFPHUB_API_KEY";
+const DEFAULT_BASE: &str = "https://api.rfpsear.ch";
+
+/// No message repeats a variable's value, which may hold a password.
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigError {
+    #[error("{BASE_VARIABLE} {0}. Set it to an origin such as {DEFAULT_BASE}, or unset it.")]
+    Base(#[from] origin::Refusal),
+    #[error(
+        "{BASE_VARIABLE} holds a placeholder that the client did not fill in, so it is unknown \
+         where {KEY_VARIABLE} may be sent. Set it to the Hub's origin."
+    )]
+    PlaceholderBaseWithKey,
+    #[error("No home directory is known for this user. Pass --state-dir with an absolute path.")]
+    NoHome,
+    #[error("--state-dir {0}. Give it an absolute path.")]
+    StateDir(&'static str),
+}
+
+/// The key, if a real one is set. From here on it is redacted from all output.
+pub fn api_key() -> Option<ApiKey> {
+    let value = variable(KEY_VARIABLE)?;
+    let key = ApiKey::new(&value).filter(|_| !is_placeholder(&value));
+    match &key {
+        Some(key) => key.redactor().install(),
+        None => console::warn(&format!(
+            "{KEY_VARIABLE} holds a placeholder or characters that no key has, so submitting is off."
+        )),
+    }
+    key
+}
+
+pub fn origin(key: Option<&ApiKey>) -> Result<Origin, ConfigError> {
+    let base = match variable(BASE_VARIABLE) {
+        Some(base) if is_placeholder(&base) && key.is_some() => {
+            return Err(ConfigError::PlaceholderBaseWithKey);
+        }
+        Some(base) if is_placeholder(&base) => {
+            console::warn(&format!("{BASE_VARIABLE} holds a placeholder, so the default is used."));
+            None
+        }
+        base => base,
+    };
+    Ok(Origin::parse(base.as_deref().unwrap_or(DEFAULT_BASE))?)
+}
+
+/// A variable's trimmed value. Blank means unset.
+fn variable(name: &str) -> Option<String> {
+    let value = std::env::var_os(name)?.to_string_lossy().trim().to_owned();
+    (!value.is_empty()).then_some(value)
+}
+
+/// A whole value that a client's configuration should have replaced, such as `${API_KEY}`.
+fn is_placeholder(value: &str) -> bool {
+    [("$", ""), ("%", "%"), ("{{", "}}"), ("<", ">")]
+        .iter()
+        .any(|(open, close)| value.starts_with(open) && value.ends_with(close))
+        || value == "rfph_..."
+}

@@ -1,0 +1,156 @@
+//! The outgoing client: one origin, trusted roots, proxies, a deadline and a size cap.
+
+use std::error::Error;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use reqwest::header::HeaderMap;
+use reqwest::{Certificate, Client, Method, RequestBuilder, StatusCode, redirect};
+use url::Url;
+
+use crate::VERSION;
+use crate::config::Origin;
+use crate::text::Clean;
+
+/// Covers headers and body. Fixed, so that no setting lets a stalled peer hold a call for longer.
+pub const DEADLINE: Duration = Duration::from_secs(20);
+const BODY_CAP: usize = 1 << 20;
+const MOST_REDIRECTS: usize = 3;
+const EXTRA_ROOTS_VARIABLE: &str = "NODE_EXTRA_CA_CERTS";
+
+#[derive(Debug, thiserror::Error)]
+pub enum HttpError {
+    #[error("could not be reached")]
+    NotConnected(Clean),
+    #[error("did not finish its answer within the deadline of {} seconds", DEADLINE.as_secs())]
+    TimedOut,
+    #[error("broke off its answer")]
+    Broken(Clean),
+    #[error("answered with more than the 1 MB that a reply may have")]
+    TooLarge,
+}
+
+impl HttpError {
+    /// The system's own words, which may repeat what a peer or its certificate said.
+    pub fn cause(&self) -> Option<Clean> {
+        match self {
+            Self::NotConnected(cause) | Self::Broken(cause) => Some(cause.clone()),
+            Self::TimedOut | Self::TooLarge => None,
+        }
+    }
+}
+
+impl From<reqwest::Error> for HttpError {
+    fn from(error: reqwest::Error) -> Self {
+        let error = error.without_url();
+        if error.is_connect() || error.is_builder() {
+            Self::NotConnected(innermost(&error))
+        } else if error.is_timeout() {
+            Self::TimedOut
+        } else {
+            Self::Broken(innermost(&error))
+        }
+    }
+}
+
+fn innermost(error: &(dyn Error + 'static)) -> Clean {
+    let chain = std::iter::successors(Some(error), |&error| error.source());
+    Clean::new(&chain.last().unwrap_or(error).to_string(), 300)
+}
+
+pub struct Reply {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+impl Reply {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+}
+
+pub struct Http {
+    origin: Origin,
+    /// Built at first use: loading the trust store takes milliseconds, and can fail.
+    client: OnceLock<Client>,
+}
+
+impl Http {
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, client: OnceLock::new() }
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    pub fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, HttpError> {
+        let client = match self.client.get() {
+            Some(client) => client,
+            None => {
+                let built = self.build_client()?;
+                self.client.get_or_init(|| built)
+            }
+        };
+        Ok(client.request(method, url).header("accept", "application/json"))
+    }
+
+    fn build_client(&self) -> Result<Client, HttpError> {
+        let origin = self.origin.clone();
+        let within_origin = redirect::Policy::custom(move |attempt| {
+            if origin.holds(attempt.url()) && attempt.previous().len() <= MOST_REDIRECTS {
+                attempt.follow()
+            } else {
+                attempt.stop()
+            }
+        });
+        let mut builder = Client::builder()
+            .user_agent(format!("rfphub-mcp/{VERSION}"))
+            .timeout(DEADLINE)
+            .redirect(within_origin)
+            .referer(false)
+            .retry(reqwest::retry::never());
+        // Plain http is loopback only, so whatever does pass a proxy is inside a TLS tunnel.
+        if self.origin.is_loopback() {
+            builder = builder.no_proxy();
+        }
+        builder = if self.origin.uses_tls() {
+            builder.tls_certs_merge(extra_roots())
+        } else {
+            builder.tls_certs_only([])
+        };
+        Ok(builder.build()?)
+    }
+}
+
+/// Sends a request and reads its whole reply, giving up as soon as it passes the cap.
+pub async fn exchange(request: RequestBuilder) -> Result<Reply, HttpError> {
+    let mut response = request.send().await?;
+    if response.content_length().is_some_and(|length| length > BODY_CAP as u64) {
+        return Err(HttpError::TooLarge);
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > BODY_CAP {
+            return Err(HttpError::TooLarge);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body })
+}
+
+/// Like Node, warns about a file that cannot be used and goes on with the system's roots.
+fn extra_roots() -> Vec<Certificate> {
+    let Some(path) = std::env::var_os(EXTRA_ROOTS_VARIABLE).filter(|path| !path.is_empty()) else {
+        return Vec::new();
+    };
+    let read = || -> Result<_, Box<dyn Error>> {
+        Ok(Certificate::from_pem_bundle(&std::fs::read(&path)?)?)
+    };
+    read().unwrap_or_else(|error| {
+        let cause = innermost(error.as_ref());
+        crate::text::console::warn(&format!("{EXTRA_ROOTS_VARIABLE} is ignored: {cause}"));
+        Vec::new()
+    })
+}

@@ -1,0 +1,40 @@
+//! The RFP Hub's MCP server, as a Node addon.
+//!
+//! Imports point down this list, and the doors do not import one another:
+//!
+//! - `cli`, `stdio`: the doors, which parse, call and render
+//! - `mcp`: what MCP servers share
+//! - `search`: finding listings, and the rows that describe them
+//! - `hub`: the only code that talks to the Hub
+//! - `state`: the state directory
+//! - `standard`: the opportunity document
+//! - `http`, `config`, `schema_check`, `error`, `text`: the ground floor
+
+mod cli;
+mod config;
+mod error;
+mod http;
+mod hub;
+mod mcp;
+mod process;
+mod schema_check;
+mod search;
+mod standard;
+mod state;
+mod stdio;
+#[cfg(test)]
+mod testing;
+mod text;
+
+use napi_derive::napi;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Runs the command line to its end and returns the exit code.
+///
+/// Synchronous on purpose: Node's event loop never starts, so it cannot compete for stdio.
+#[napi(catch_unwind)]
+pub fn run(argv: Vec<String>) -> u8 {
+    process::take_over();
+    cli::run(argv) as u8
+}

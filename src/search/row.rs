@@ -1,0 +1,76 @@
+//! A search row: short bounded names and derived facts, and none of the publisher's prose.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::config::Origin;
+use crate::hub::Links;
+use crate::standard::{Listing, Organization};
+use crate::text::Clean;
+
+pub const LONGEST_ID: usize = 128;
+pub const LONGEST_TITLE: usize = 140;
+pub const LONGEST_NAME: usize = 80;
+pub const LONGEST_LABEL: usize = 40;
+const MOST_VALUES: usize = 8;
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    pub id: Clean,
+    pub namespace: Clean,
+    pub title: Clean,
+    pub funding_type: Clean,
+    pub status: Clean,
+    pub organizations: Vec<Operator>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub organizations_omitted: Option<usize>,
+    pub ecosystems: Vec<Clean>,
+    pub ecosystems_omitted: usize,
+    pub award_summary: Option<String>,
+    pub next_deadline: Option<Clean>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub apply_url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_url: Option<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Operator {
+    pub name: Clean,
+    pub slug: Clean,
+}
+
+impl Row {
+    pub fn of(listing: &Listing, origin: &Origin, now: Timestamp) -> Self {
+        let namespace = listing.id.unchecked().split_once(':').map_or("", |(before, _)| before);
+        let links = Links::of(listing, origin);
+        let ecosystems = listing.ecosystems.iter().take(MOST_VALUES);
+        let omitted = |count: usize| count.saturating_sub(MOST_VALUES);
+        Self {
+            id: listing.id.clean(LONGEST_ID),
+            namespace: Clean::new(namespace, LONGEST_ID),
+            title: listing.title.clean(LONGEST_TITLE),
+            funding_type: listing.funding_type.clean(LONGEST_LABEL),
+            status: listing.status.clean(LONGEST_LABEL),
+            organizations: listing.operators.iter().take(MOST_VALUES).map(Operator::of).collect(),
+            organizations_omitted: Some(omitted(listing.operators.len())).filter(|&n| n > 0),
+            ecosystems: ecosystems.map(|name| name.clean(LONGEST_LABEL)).collect(),
+            ecosystems_omitted: omitted(listing.ecosystems.len()),
+            award_summary: listing.award.summary(),
+            next_deadline: listing.next_deadline(now).map(|d| d.as_written.clean(LONGEST_LABEL)),
+            apply_url: links.apply,
+            source_url: links.source,
+        }
+    }
+}
+
+impl Operator {
+    fn of(organization: &Organization) -> Self {
+        Self {
+            name: organization.name.clean(LONGEST_NAME),
+            slug: organization.slug.clean(LONGEST_NAME),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Privacy by POSIX modes. Each change is read back, since some file systems ignore `chmod`.
+
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+
+const DIRECTORY_MODE: u32 = 0o700;
+const FILE_MODE: u32 = 0o600;
+
+fn has_mode(metadata: &Metadata, mode: u32) -> bool {
+    metadata.mode() & 0o777 == mode
+}
+
+pub fn create_directory(path: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(DIRECTORY_MODE).create(path)
+}
+
+pub fn create_directories(path: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(DIRECTORY_MODE).recursive(true).create(path)
+}
+
+pub fn make_directory_private(path: &Path, metadata: &Metadata) -> io::Result<bool> {
+    if has_mode(metadata, DIRECTORY_MODE) {
+        return Ok(true);
+    }
+    fs::set_permissions(path, Permissions::from_mode(DIRECTORY_MODE))?;
+    Ok(has_mode(&fs::symlink_metadata(path)?, DIRECTORY_MODE))
+}
+
+pub fn is_private(file: &File) -> io::Result<bool> {
+    Ok(has_mode(&file.metadata()?, FILE_MODE))
+}
+
+pub fn make_private(file: &File) -> io::Result<bool> {
+    if is_private(file)? {
+        return Ok(true);
+    }
+    file.set_permissions(Permissions::from_mode(FILE_MODE))?;
+    is_private(file)
+}
+
+pub fn links(file: &File) -> io::Result<u64> {
+    Ok(file.metadata()?.nlink())
+}
+
+pub fn without_following(options: &mut OpenOptions) -> &mut OpenOptions {
+    // Non-blocking, so that a FIFO in a file's place is refused instead of waited on.
+    options.mode(FILE_MODE).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+}

@@ -1,0 +1,204 @@
+//! The one path of every tool call: decode and validate, budget, run, audit.
+//!
+//! Redaction comes after it, in the transport, where it also covers rmcp's own frames.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::OnceLock;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use jiff::Timestamp;
+use rmcp::model::{CallToolResult, Tool as Definition, ToolAnnotations};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tokio_util::sync::CancellationToken;
+
+use crate::error::{Code, Failure};
+use crate::mcp::arguments::Decoder;
+use crate::mcp::output::Answer;
+use crate::mcp::schema::{self, Object};
+use crate::state::budget::{self, Kind};
+use crate::state::{StateDir, audit};
+
+pub trait Tool: Send + Sync + 'static {
+    const NAME: &'static str;
+    const TITLE: &'static str;
+    const DESCRIPTION: &'static str;
+    type Input: DeserializeOwned + JsonSchema + Send;
+    type Output: Serialize + JsonSchema;
+
+    fn run(
+        &self,
+        input: Self::Input,
+        call: &mut Call,
+    ) -> impl Future<Output = Result<Answer<Self::Output>, Failure>> + Send;
+}
+
+/// One call in progress.
+pub struct Call {
+    pub now: Timestamp,
+    /// What the audit log will call it.
+    pub kind: Kind,
+    cancelled: CancellationToken,
+}
+
+pub struct Gate {
+    state: StateDir,
+    tools: Vec<Box<dyn Gated>>,
+}
+
+impl Gate {
+    pub fn new(state: StateDir) -> Self {
+        Self { state, tools: Vec::new() }
+    }
+
+    pub fn with(mut self, tool: impl Tool) -> Self {
+        self.tools.push(Box::new(Registered { tool, decoder: OnceLock::new() }));
+        self
+    }
+
+    pub fn definitions(&self) -> Vec<Definition> {
+        self.tools.iter().map(|tool| tool.definition()).collect()
+    }
+
+    pub async fn call(
+        &self,
+        name: &str,
+        arguments: Object,
+        cancelled: CancellationToken,
+    ) -> CallToolResult {
+        let mut call = Call { now: Timestamp::now(), kind: Kind::Read, cancelled };
+        let entry = audit::Entry::begin(name, &arguments, call.now);
+        let outcome = match self.tools.iter().find(|tool| tool.name() == name) {
+            Some(tool) => AssertUnwindSafe(tool.pass(arguments, &self.state, &mut call))
+                .catch_unwind()
+                .await
+                .unwrap_or_else(|_| Err(crashed())),
+            None => Err(self.not_found()),
+        };
+        entry.finish(&self.state, call.kind, outcome.as_ref().err().map(|failure| failure.code));
+        outcome.unwrap_or_else(Into::into)
+    }
+
+    fn not_found(&self) -> Failure {
+        let names: Vec<&str> = self.tools.iter().map(|tool| tool.name()).collect();
+        Code::ToolNotFound
+            .because(format!("There is no such tool. Call one of: {}.", names.join(", ")))
+    }
+}
+
+fn crashed() -> Failure {
+    Code::ExecFailed
+        .because("The call hit a fault in this server. Report it with the server's stderr.")
+}
+
+/// A [`Tool`] without its types, so that several fit in one list.
+trait Gated: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn definition(&self) -> Definition;
+    fn pass<'a>(
+        &'a self,
+        arguments: Object,
+        state: &'a StateDir,
+        call: &'a mut Call,
+    ) -> BoxFuture<'a, Result<CallToolResult, Failure>>;
+}
+
+struct Registered<T> {
+    tool: T,
+    /// Compiled at the first call, since `tools/list` does not need it.
+    decoder: OnceLock<Result<Decoder, Failure>>,
+}
+
+impl<T: Tool> Registered<T> {
+    fn decode(&self, arguments: Object) -> Result<T::Input, Failure> {
+        let decoder = self.decoder.get_or_init(|| Decoder::new(schema::input::<T::Input>()));
+        decoder.as_ref().map_err(Clone::clone)?.decode(arguments)
+    }
+
+    /// Bad arguments cost nothing, and cancelling drops the request with its connection.
+    async fn read(
+        &self,
+        arguments: Object,
+        state: &StateDir,
+        call: &mut Call,
+    ) -> Result<CallToolResult, Failure> {
+        let input = self.decode(arguments)?;
+        let cancelled = call.cancelled.clone();
+        let work = async {
+            budget::spend(state, Kind::Read, call.now).await?;
+            Ok(self.tool.run(input, call).await?.into())
+        };
+        let outcome = cancelled.run_until_cancelled(work).await;
+        outcome.unwrap_or_else(|| Err(Code::ExecFailed.because("The call was cancelled.")))
+    }
+}
+
+impl<T: Tool> Gated for Registered<T> {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn definition(&self) -> Definition {
+        Definition::new(T::NAME, T::DESCRIPTION, schema::input::<T::Input>())
+            .with_title(T::TITLE)
+            .with_raw_output_schema(schema::output::<T::Output>().into())
+            .with_annotations(ToolAnnotations::new().read_only(true).open_world(true))
+    }
+
+    fn pass<'a>(
+        &'a self,
+        arguments: Object,
+        state: &'a StateDir,
+        call: &'a mut Call,
+    ) -> BoxFuture<'a, Result<CallToolResult, Failure>> {
+        self.read(arguments, state, call).boxed()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+    use serde_json::json;
+
+    use super::*;
+    use crate::config::StatePath;
+
+    struct Fragile;
+
+    #[derive(Deserialize, Serialize, JsonSchema)]
+    struct Switch {
+        panic: bool,
+    }
+
+    impl Tool for Fragile {
+        const NAME: &'static str = "fragile";
+        const TITLE: &'static str = "Fragile";
+        const DESCRIPTION: &'static str = "Panics on request.";
+        type Input = Switch;
+        type Output = Switch;
+
+        async fn run(&self, input: Switch, _: &mut Call) -> Result<Answer<Switch>, Failure> {
+            assert!(!input.panic, "asked to panic");
+            Ok(Answer { text: "calm".into(), structured: input })
+        }
+    }
+
+    #[tokio::test]
+    async fn a_panic_fails_its_own_call_is_audited_and_spares_the_next() {
+        let scratch = tempfile::tempdir().unwrap();
+        let state = StateDir::new(StatePath::resolve(scratch.path().to_str()).unwrap());
+        let gate = Gate::new(state).with(Fragile);
+        let text_after = async |panic: bool| {
+            let arguments = Object::from_iter([("panic".into(), json!(panic))]);
+            let result = gate.call("fragile", arguments, CancellationToken::new()).await;
+            json!(result)["content"][0]["text"].as_str().unwrap().to_owned()
+        };
+
+        assert!(text_after(true).await.starts_with("[exec_failed]"));
+        assert_eq!(text_after(false).await, "calm");
+        let log = std::fs::read_to_string(scratch.path().join("audit.log")).unwrap();
+        assert!(log.lines().next().unwrap().contains(r#""status":"exec_failed""#));
+    }
+}

@@ -1,0 +1,19 @@
+//! The only way to stdout and stderr outside the protocol. Everything is redacted on the way.
+
+use std::io::{self, Write};
+
+use super::redaction::redactor;
+
+/// Writes to stdout, adding nothing. A closed pipe is an error here, never a panic.
+pub fn write(text: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(redactor().text(text).as_bytes())?;
+    stdout.flush()
+}
+
+/// Writes a line to stderr under the program's name.
+pub fn warn(message: &str) {
+    let line = format!("rfphub-mcp: {}\n", redactor().text(message));
+    // There is nowhere left to report that stderr is closed.
+    let _ = io::stderr().write_all(line.as_bytes());
+}

@@ -1,0 +1,75 @@
+//! The lines that mark third-party text off from our own, and that no input can imitate.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+
+use super::invisible::is_invisible;
+
+const NAME: &str = "THIRD-PARTY-TEXT";
+
+/// Fences `body`, which is made of [`Clean`](super::Clean) strings or is [`escaped_json`].
+pub fn enclose(label: &str, body: &str) -> String {
+    format!("<<<{NAME} {label}\n{body}\n{NAME}>>>")
+}
+
+/// Rewrites both halves of a marker, so that a look-alike spelling of the name closes nothing.
+pub(super) fn defuse(text: String) -> String {
+    if !text.contains(['<', '>']) && !text.contains(NAME) {
+        return text;
+    }
+    text.replace(NAME, "THIRD PARTY TEXT").replace("<<<", "‹‹‹").replace(">>>", "›››")
+}
+
+/// Compact JSON that parses to `value`, with invisible characters and markers as `\u` escapes.
+pub fn escaped_json(value: &Value) -> String {
+    escape(&value.to_string())
+}
+
+fn escape(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    let mut characters = json.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => match characters.next() {
+                // `\r` before `fph_` would read as a key, and redacting that would break the JSON.
+                Some('r') => escaped.push_str("\\u000d"),
+                next => escaped.extend(['\\'].into_iter().chain(next)),
+            },
+            // Inside a string a line feed is already escaped, so this one is indentation.
+            '\n' => escaped.push('\n'),
+            _ if is_invisible(character) => {
+                for unit in character.encode_utf16(&mut [0; 2]) {
+                    let _ = write!(escaped, "\\u{unit:04x}");
+                }
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+        .replace(NAME, "THIRD\\u002dPARTY\\u002dTEXT")
+        .replace("<<<", "\\u003c\\u003c\\u003c")
+        .replace(">>>", "\\u003e\\u003e\\u003e")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::{HOSTILE_TEXT, seeded};
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn escaped_json_keeps_the_value_and_shows_no_marker(text in HOSTILE_TEXT) {
+            let value = json!({ &text: [&text] });
+            let escaped = escaped_json(&value);
+            prop_assert_eq!(serde_json::from_str::<Value>(&escaped).unwrap(), value);
+            prop_assert!(!escaped.chars().any(is_invisible));
+            prop_assert!(!escaped.contains(NAME) && !escaped.contains(">>>"), "{escaped}");
+        }
+    }
+}
