@@ -70,11 +70,11 @@ const stems = joined(
   list("a, e, i, o, u"),
 );
 
+const endings = list(`
+  dor, lith, mere, nix, quay, ran, stone, via, wick, bren, cast, field, gate, lane, ford, tide`);
+
 /** Invented names, for organizations and products. */
-export const NAMES = list(`
-  dor, lith, mere, nix, quay, ran, stone, via, wick, bren, cast, field, gate, lane, ford, tide`).flatMap(
-  (ending) => joined(stems, [ending]),
-);
+export const NAMES = endings.flatMap((ending) => stems.map((stem) => stem + ending));
 
 export const ECOSYSTEMS = list(`
   Ethereum, Arbitrum, Optimism, Base, Polygon, Starknet, Scroll, Gnosis, Celo, Linea, ZKsync`);
