@@ -22,7 +22,7 @@ export class Accounts {
    * @param {object} [options]
    * @param {("read" | "write" | "publish")[]} [options.scopes]
    * @param {string} [options.account] The account's handle.
-   * @param {{slug: string, name?: string, role?: string, verified?: boolean}[]} [options.memberships]
+   * @param {object[]} [options.memberships] Each `{slug, name?, role?, verified = true}`.
    * @param {boolean} [options.directCreate] The account may publish in any namespace.
    */
   addKey({ scopes = ["read", "write"], account: handle, memberships = [], directCreate } = {}) {

@@ -60,14 +60,21 @@ export function amount(values, name) {
 export function instant(values, name) {
   const value = single(values, name, "string");
   const repaired = value.replace(/:59:60/, ":59:59").replace(/[+-]\d\d$/, "$&:00");
-  if (!DATE_TIME.test(value) || Number.isNaN(Date.parse(repaired))) {
+  if (!DATE_TIME.test(value) || Number.isNaN(Date.parse(repaired)) || !dayExists(value)) {
     throw invalid(name, 'must match format "date-time"');
   }
   return repaired === value ? Date.parse(value) : undefined;
 }
 
+/** `Date.parse` alone would roll February 30 over into March. */
+function dayExists(timestamp) {
+  const day = timestamp.slice(0, 10);
+  return new Date(day).toJSON()?.startsWith(day);
+}
+
 const countUpTo = (maximum) => (values, name) => {
   const value = numeric(values, name, "integer");
+  if (!Number.isFinite(value)) return undefined;
   if (!Number.isInteger(value)) throw invalid(name, "must be integer");
   if (value < 1) throw invalid(name, "must be >= 1");
   if (value > maximum) throw invalid(name, `must be <= ${maximum}`);

@@ -34,7 +34,8 @@ function refuseUnreadable(error, socket) {
     return;
   }
   const phrase = http.STATUS_CODES[431];
-  const body = JSON.stringify({ error: phrase, message: "header too large", statusCode: 431 });
+  const message = "Exceeded maximum allowed HTTP header size";
+  const body = JSON.stringify({ error: phrase, message, statusCode: 431 });
   const head = [
     `HTTP/1.1 431 ${phrase}`,
     "content-type: application/json",

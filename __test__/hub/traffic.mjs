@@ -6,6 +6,19 @@ function matcher(match = "") {
   return ({ method, path }) => `${method} ${path}`.startsWith(match);
 }
 
+/** Calls back if the client leaves before the whole reply has been handed to the network. */
+function onAbort(socket, response, callback) {
+  let delivered = false;
+  // Node emits "finish" after a failed write too.
+  response.once("finish", () => {
+    delivered = !socket.destroyed && !socket.errored;
+  });
+  response.once("close", () => {
+    // A socket that a fault destroyed has seen neither an end nor an error.
+    if (!delivered && (socket.readableEnded || socket.errored)) callback();
+  });
+}
+
 export class Traffic {
   requests = [];
   #record;
@@ -34,10 +47,8 @@ export class Traffic {
     };
     if (this.#record) this.requests.push(received);
 
-    response.once("close", () => {
-      // A socket that we destroyed ourselves has seen neither an end nor an error.
-      const clientLeft = socket.readableEnded || Boolean(socket.errored);
-      received.aborted = clientLeft && !response.writableEnded;
+    onAbort(socket, response, () => {
+      received.aborted = true;
     });
 
     try {

@@ -3,7 +3,7 @@
 
 import { internalError, json, Refusal } from "../reply.mjs";
 import { isRepeat, storedForm } from "../submission/stored-form.mjs";
-import { readDocument, someText, validate } from "../submission/validation.mjs";
+import { readDocument, validate } from "../submission/validation.mjs";
 import { warningsFor } from "../submission/warnings.mjs";
 
 export function submit(request, hub) {
@@ -81,14 +81,13 @@ function namespaceOf({ source, operatingOrganizations }) {
 }
 
 function checkId(id, namespace) {
-  const prefix = `${namespace}:`;
-  if (id.startsWith(prefix) && id !== prefix) return;
-  throw new Refusal(
-    400,
-    "invalid_id",
-    "`id` must start with the namespace this entry is published under: " +
-      `expected \`${namespace}:…\`, got \`${id.split(":")[0]}:…\`.`,
-  );
+  const prefix = /^([^:]+):./.exec(id)?.[1];
+  if (prefix === namespace) return;
+  const rule = prefix
+    ? "start with the namespace this entry is published under: " +
+      `expected \`${namespace}:…\`, got \`${prefix}:…\`.`
+    : `be of the form \`<namespace>:<local>\` (e.g. \`${namespace}:spring-round\`), got "${id}".`;
+  throw new Refusal(400, "invalid_id", `\`id\` must ${rule}`);
 }
 
 function checkPendingLimit(account, scopes, { submissions, pendingLimit }) {
@@ -115,9 +114,12 @@ function checkSourceKey(namespace, originalId, { submissions }) {
 
 /** Valid under the Standard, and fatal to the Hub's database. */
 function checkStorable(document) {
-  const hasNul = someText(document, (text) => text.includes("\0"));
-  const hasLeapSecond = [document.opensAt, document.postedAt].some((at) => /:60\b/.test(at));
-  if (hasNul || hasLeapSecond) throw internalError();
+  const hasLeapSecond = [document.opensAt, document.postedAt].some((at) => /:60[.Z]/.test(at));
+  if (hasNul(document) || hasLeapSecond) throw internalError();
+}
+
+function hasNul(value) {
+  return typeof value === "string" ? value.includes("\0") : Object.values(value ?? {}).some(hasNul);
 }
 
 function outcome(status, { document, reviewStatus }, warnings, hub) {

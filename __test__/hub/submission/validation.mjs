@@ -12,10 +12,7 @@ const clientError = (status, message) => new Refusal(status, "client_error", mes
 
 export function readDocument({ headers, body }) {
   if (body.length > MAX_BODY_BYTES) throw clientError(413, "Request body is too large");
-  if (!/^application\/json\s*(;|$)/i.test(headers["content-type"])) {
-    throw clientError(415, "Unsupported Media Type");
-  }
-  const document = parse(body);
+  const document = parse(body, headers["content-type"]);
   if (typeof document === "object" && document !== null && !Array.isArray(document)) {
     return document;
   }
@@ -23,11 +20,15 @@ export function readDocument({ headers, body }) {
   throw new Refusal(400, "invalid_body", message);
 }
 
-function parse(body) {
+function parse(body, contentType = "") {
+  const type = contentType.split(";")[0].trim().toLowerCase();
+  if (type === "text/plain") return body.toString();
+  if (type !== "application/json") throw clientError(415, "Unsupported Media Type");
   try {
     return JSON.parse(body);
   } catch {
-    throw clientError(400, "Body is not valid JSON but content-type is set to 'application/json'");
+    const problem = body.length === 0 ? "cannot be empty when" : "is not valid JSON but";
+    throw clientError(400, `Body ${problem} content-type is set to 'application/json'`);
   }
 }
 
@@ -80,10 +81,4 @@ function linksOf(owner, path) {
     ...["website", "logoUrl", "bannerUrl"].map((name) => [`${path}/${name}`, owner[name]]),
     ...(owner.socialLinks ?? []).map(({ url }, index) => [`${path}/socialLinks/${index}/url`, url]),
   ];
-}
-
-/** Whether any string within `value` passes `test`. */
-export function someText(value, test) {
-  if (typeof value === "string") return test(value);
-  return Object.values(value ?? {}).some((member) => someText(member, test));
 }
