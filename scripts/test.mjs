@@ -10,4 +10,5 @@ const files = readdirSync(folder)
 
 // Many tests wait out a real deadline, so more files run at once than there are cores.
 const options = ["--test", "--test-concurrency=3", "--test-reporter=spec"];
-process.exitCode = spawnSync(process.execPath, [...options, ...files], { stdio: "inherit" }).status ?? 1;
+process.exitCode =
+  spawnSync(process.execPath, [...options, ...files], { stdio: "inherit" }).status ?? 1;

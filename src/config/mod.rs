@@ -6,6 +6,7 @@ mod state_path;
 pub use origin::Origin;
 pub use state_path::StatePath;
 
+use crate::text::spelling::trimmed;
 use crate::text::{ApiKey, console};
 
 const BASE_VARIABLE: &str = "RFPHUB_API_BASE";
@@ -31,14 +32,15 @@ pub enum ConfigError {
 /// The key, if a real one is set. From here on it is redacted from all output.
 pub fn api_key() -> Option<ApiKey> {
     let value = variable(KEY_VARIABLE)?;
-    let key = ApiKey::new(&value).filter(|_| !is_placeholder(&value));
-    match &key {
-        Some(key) => key.redactor().install(),
-        None => console::warn(&format!(
+    let key = ApiKey::new(&value);
+    key.redactor().install();
+    if is_placeholder(&value) || !key.fits_in_a_header() {
+        console::warn(&format!(
             "{KEY_VARIABLE} holds a placeholder or characters that no key has, so submitting is off."
-        )),
+        ));
+        return None;
     }
-    key
+    Some(key)
 }
 
 pub fn origin(key: Option<&ApiKey>) -> Result<Origin, ConfigError> {
@@ -57,7 +59,7 @@ pub fn origin(key: Option<&ApiKey>) -> Result<Origin, ConfigError> {
 
 /// A variable's trimmed value. Blank means unset.
 fn variable(name: &str) -> Option<String> {
-    let value = std::env::var_os(name)?.to_string_lossy().trim().to_owned();
+    let value = trimmed(&std::env::var_os(name)?.to_string_lossy()).to_owned();
     (!value.is_empty()).then_some(value)
 }
 

@@ -29,7 +29,8 @@ pub fn json(reply: &Reply) -> Result<Value, Failure> {
         Err(_) if reply.body.trim_ascii().is_empty() => Value::Null,
         Err(_) => {
             return Err(Code::ExecFailed.because(format!(
-                "The Hub answered HTTP {status} with something other than JSON. Try again. {CHECK_BASE}"
+                "The Hub answered HTTP {status} with something other than JSON. Try again {}. {CHECK_BASE}",
+                when_to_retry(reply)
             )));
         }
     };
@@ -55,6 +56,11 @@ pub fn retry_after(reply: &Reply, now: Timestamp) -> Option<Duration> {
     Duration::try_from_secs_f64(seconds.clamp(0.0, 86_400.0)).ok()
 }
 
+fn when_to_retry(reply: &Reply) -> String {
+    let wait = retry_after(reply, Timestamp::now());
+    wait.map_or("in a minute".into(), |wait| format!("in {} s", wait.as_secs().max(1)))
+}
+
 fn refusal(reply: &Reply, body: &Value) -> Failure {
     let status = reply.status.as_u16();
     if let (404, Some(successor)) = (status, body["mergedInto"]["id"].as_str()) {
@@ -71,14 +77,12 @@ fn refusal(reply: &Reply, body: &Value) -> Failure {
         404 => (
             Code::InvalidInput,
             "has nothing public there. Ids are case-sensitive, and a listing under review is \
-             hidden; take the id from a search"
+             hidden; take the id from a search. If a search fails too, check RFPHUB_API_BASE"
                 .into(),
         ),
         401 | 403 | 409 => (Code::PolicyDenied, "denied the request. Act on its reason".into()),
         429 => {
-            let wait =
-                retry_after(reply, Timestamp::now()).map_or(60, |wait| wait.as_secs().max(1));
-            (Code::RateLimited, format!("is limiting requests. Try again in {wait} s"))
+            (Code::RateLimited, format!("is limiting requests. Try again {}", when_to_retry(reply)))
         }
         _ => (Code::ExecFailed, "failed. Try again later".to_owned()),
     };
@@ -112,7 +116,9 @@ impl From<HttpError> for Failure {
                  NODE_EXTRA_CA_CERTS if it inspects TLS, in the client's env block."
             }
             HttpError::TimedOut | HttpError::Broken(_) => "Try again later.",
-            HttpError::TooLarge => "Narrow the request, for example with a lower limit.",
+            HttpError::TooLarge => {
+                "Narrow the request if it is a search; a single record that large cannot be read."
+            }
         };
         Code::ExecFailed.because(format!("The Hub {error}. {remedy}")).quoting(error.cause())
     }

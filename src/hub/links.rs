@@ -22,15 +22,19 @@ const COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'(')
     .remove(b')');
 
-/// `id` as a path segment, or why the Hub would answer with something other than that record.
-pub fn segment(id: &str) -> Result<String, String> {
+/// Says why the Hub would answer a request for `id` with something other than that record.
+pub fn check_id(id: &str) -> Result<(), String> {
     if id.encode_utf16().count() > LONGEST_ID {
         Err(format!("is longer than the {LONGEST_ID} characters that the Hub can look up"))
     } else if id == "schema" || id.chars().all(|c| c == '.') || id.contains(char::is_control) {
         Err("is not a listing's id, which looks like namespace:name; take one from a search".into())
     } else {
-        Ok(utf8_percent_encode(id, COMPONENT).to_string())
+        Ok(())
     }
+}
+
+pub fn segment(id: &str) -> Result<String, String> {
+    check_id(id).map(|()| utf8_percent_encode(id, COMPONENT).to_string())
 }
 
 // A link that would answer 404 is left out.

@@ -10,7 +10,7 @@ use crate::standard::Listing;
 use crate::text::instant;
 
 /// The Hub answers 431 at about 16 KB, headers included.
-const LONGEST_URL: usize = 15_000;
+const LONGEST_QUERY: usize = 15_000;
 
 /// Query parameters, named as the tool's arguments are.
 #[derive(Default)]
@@ -44,6 +44,21 @@ impl ListQuery {
     pub fn instant(self, name: &'static str, at: Option<Timestamp>) -> Self {
         self.text(name, at.map(instant))
     }
+
+    pub fn checked(self) -> Result<Self, Failure> {
+        if !self.problems.is_empty() {
+            Err(Failure::invalid_arguments(self.problems))
+        } else if self.encoded().len() > LONGEST_QUERY {
+            Err(Code::InvalidInput
+                .because("The filters are too long for one request to the Hub. Use fewer values."))
+        } else {
+            Ok(self)
+        }
+    }
+
+    fn encoded(&self) -> String {
+        url::form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.pairs).finish()
+    }
 }
 
 pub struct Page {
@@ -65,16 +80,8 @@ struct Envelope {
 
 impl Hub {
     pub async fn list(&self, query: ListQuery) -> Result<Page, Failure> {
-        if !query.problems.is_empty() {
-            return Err(Failure::invalid_arguments(query.problems));
-        }
         let mut url = self.origin().at("/v1/opportunities");
-        url.query_pairs_mut().extend_pairs(query.pairs);
-        if url.as_str().len() > LONGEST_URL {
-            return Err(Code::InvalidInput.because(
-                "The filters are too long for one request to the Hub. Use fewer values.",
-            ));
-        }
+        url.set_query(Some(&query.encoded()));
         read_page(self.read(url).await?).ok_or_else(|| answer::unexpected("a page of records"))
     }
 }

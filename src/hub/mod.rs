@@ -12,7 +12,7 @@ use reqwest::{Method, StatusCode};
 use serde_json::Value;
 use url::Url;
 
-pub use links::Links;
+pub use links::{Links, check_id};
 pub use list::ListQuery;
 pub use record::Record;
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::schema::Object;
 use crate::error::Failure;
 use crate::schema_check::{SchemaCheck, strings};
-use crate::text::spelling::squash;
+use crate::text::spelling::{squash, trimmed};
 
 pub struct Decoder {
     schema: Value,
@@ -46,14 +46,14 @@ fn as_meant_members(members: Object, schema: &Value) -> Object {
 }
 
 fn is_unset(value: &Value) -> bool {
-    value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
+    value.is_null() || value.as_str().is_some_and(|text| trimmed(text).is_empty())
 }
 
 fn as_meant(value: Value, schema: &Value) -> Value {
     let declared = schema["type"].as_str().unwrap_or_default();
     let value = match value {
         Value::String(text) if declared == "string" => return spelled_as_declared(&text, schema),
-        Value::String(text) if !text.trim().is_empty() => decode_string(text, schema),
+        Value::String(text) if !trimmed(&text).is_empty() => decode_string(text, schema),
         other => other,
     };
     match (declared, value) {
@@ -88,6 +88,6 @@ fn decode_string(text: String, schema: &Value) -> Value {
 
 fn spelled_as_declared(text: &str, schema: &Value) -> Value {
     let allowed = strings(schema.get("enum"));
-    let typed = if allowed.is_empty() { String::new() } else { squash(text) };
-    allowed.into_iter().find(|value| squash(value) == typed).unwrap_or(text.trim()).into()
+    let typed = if allowed.is_empty() || text.contains('"') { String::new() } else { squash(text) };
+    allowed.into_iter().find(|value| squash(value) == typed).unwrap_or(trimmed(text)).into()
 }

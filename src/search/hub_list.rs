@@ -6,9 +6,13 @@ use super::{Gap, Query, Results, Row};
 use crate::error::Failure;
 use crate::hub::{Hub, ListQuery};
 
-pub async fn search(hub: &Hub, query: &Query, now: Timestamp) -> Result<Results, Failure> {
+pub fn check(query: &Query, now: Timestamp) -> Result<(), Failure> {
+    request(query, now).map(drop)
+}
+
+fn request(query: &Query, now: Timestamp) -> Result<ListQuery, Failure> {
     let dates = query.dates(now)?;
-    let request = ListQuery::default()
+    ListQuery::default()
         .text("q", query.q.as_ref())
         .any_of("fundingType", &query.funding_type)
         .any_of("status", &query.status)
@@ -22,8 +26,12 @@ pub async fn search(hub: &Hub, query: &Query, now: Timestamp) -> Result<Results,
         .text("sort", query.sort)
         .text("order", query.order)
         .text("page", query.page)
-        .text("limit", Some(query.limit()));
-    let page = hub.list(request).await?;
+        .text("limit", Some(query.limit()))
+        .checked()
+}
+
+pub async fn search(hub: &Hub, query: &Query, now: Timestamp) -> Result<Results, Failure> {
+    let page = hub.list(request(query, now)?).await?;
     let listings = page.listings.iter().take(query.limit());
     Ok(Results {
         total: page.total,

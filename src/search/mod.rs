@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use gap::Gap;
-pub use hub_list::search;
+pub use hub_list::{check, search};
 pub use query::Query;
 pub use row::Row;
 

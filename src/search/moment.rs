@@ -26,7 +26,7 @@ pub struct Moment {
 
 impl Moment {
     pub fn parse(text: &str, now: Timestamp) -> Result<Self, &'static str> {
-        let text = text.trim().to_lowercase().replace(',', "");
+        let text = text.trim().to_lowercase().replace(", ", " ");
         let moment = match text.parse::<Timestamp>() {
             Ok(at) => Some(Self { first: at, last: at }),
             Err(_) => {

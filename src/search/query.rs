@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::moment::Moment;
-use crate::error::Failure;
+use crate::error::{Failure, Problem};
 use crate::standard::{FundingType, Status};
 
 const DEFAULT_LIMIT: usize = 10;
@@ -27,6 +27,7 @@ pub struct Query {
     /// Slug of an operator or sponsor.
     #[schemars(length(max = 200))]
     pub organization: Option<String>,
+    /// Compares bare numbers in any currency, and a pool stands in for an award.
     pub min_award: Option<f64>,
     pub max_award: Option<f64>,
     /// Inclusive: 2027-03-01, an RFC 3339 instant, or days from now (30d).
@@ -79,13 +80,15 @@ impl Query {
     }
 
     pub fn dates(&self, now: Timestamp) -> Result<Dates, Failure> {
-        let read = |path, text: &Option<String>| {
-            let moment = text.as_deref().map(|text| Moment::parse(text, now)).transpose();
-            moment.map_err(|why| Failure::invalid_argument(path, why))
+        let mut problems = Vec::new();
+        let mut read = |path, text: &Option<String>| {
+            let moment = Moment::parse(text.as_deref()?, now);
+            moment.map_err(|why| problems.push(Problem::at(path, why))).ok()
         };
-        Ok(Dates {
-            deadline_after: read("/deadlineAfter", &self.deadline_after)?.map(|at| at.first),
-            deadline_before: read("/deadlineBefore", &self.deadline_before)?.map(|at| at.last),
-        })
+        let dates = Dates {
+            deadline_after: read("/deadlineAfter", &self.deadline_after).map(|at| at.first),
+            deadline_before: read("/deadlineBefore", &self.deadline_before).map(|at| at.last),
+        };
+        if problems.is_empty() { Ok(dates) } else { Err(Failure::invalid_arguments(problems)) }
     }
 }

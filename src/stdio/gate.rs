@@ -28,6 +28,11 @@ pub trait Tool: Send + Sync + 'static {
     type Input: DeserializeOwned + JsonSchema + Send;
     type Output: Serialize + JsonSchema;
 
+    /// Refuses what the schema cannot, before a read spends any budget.
+    fn check(&self, _input: &Self::Input, _now: Timestamp) -> Result<(), Failure> {
+        Ok(())
+    }
+
     fn run(
         &self,
         input: Self::Input,
@@ -125,6 +130,7 @@ impl<T: Tool> Registered<T> {
         call: &mut Call,
     ) -> Result<CallToolResult, Failure> {
         let input = self.decode(arguments)?;
+        self.tool.check(&input, call.now)?;
         let cancelled = call.cancelled.clone();
         let work = async {
             budget::spend(state, Kind::Read, call.now).await?;

@@ -8,9 +8,12 @@ use super::redaction::Redactor;
 pub struct ApiKey(String);
 
 impl ApiKey {
-    /// `None` when the text could not travel in a header, and so cannot be a key.
-    pub fn new(secret: &str) -> Option<Self> {
-        secret.bytes().all(|byte| byte.is_ascii_graphic()).then(|| Self(secret.to_owned()))
+    pub fn new(secret: &str) -> Self {
+        Self(secret.to_owned())
+    }
+
+    pub fn fits_in_a_header(&self) -> bool {
+        self.0.bytes().all(|byte| byte.is_ascii_graphic())
     }
 
     pub fn redactor(&self) -> Redactor {

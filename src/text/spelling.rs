@@ -1,5 +1,10 @@
 //! Telling what was meant from what was typed.
 
+/// Trims as JavaScript, and so the Hub, does: a byte-order mark counts as space.
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}')
+}
+
 /// Lowercase letters and digits alone: `VC Fund`, `vc-fund` and `vc_fund` are one spelling.
 pub fn squash(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()

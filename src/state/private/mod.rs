@@ -13,7 +13,7 @@ use super::StateError;
 
 /// Far above any state file of ours, and low enough to read without thought.
 const LARGEST_FILE: u64 = 64 << 20;
-const MODE_IGNORED: &str = "its file system does not keep it private to this user";
+const NOT_PRIVATE: &str = "it is another user's, or its file system does not keep it private";
 
 /// A real directory that was private a moment ago.
 #[derive(Debug)]
@@ -33,7 +33,7 @@ impl PrivateDir {
             return Err(StateError::UnsafeDirectory { path, reason });
         }
         if !platform::make_directory_private(&path, &metadata).map_err(StateError::at(&path))? {
-            return Err(StateError::UnsafeDirectory { path, reason: MODE_IGNORED });
+            return Err(StateError::UnsafeDirectory { path, reason: NOT_PRIVATE });
         }
         Ok(Self(path))
     }
@@ -53,7 +53,10 @@ impl PrivateDir {
             opened => opened?,
         };
         if !platform::is_private(&file).map_err(StateError::at(&path))? {
-            return Err(StateError::UntrustedFile { path, reason: "its mode is not 0600" });
+            return Err(StateError::UntrustedFile {
+                path,
+                reason: "it is not this user's, with mode 0600",
+            });
         }
         let mut content = Vec::with_capacity(1024);
         file.take(LARGEST_FILE).read_to_end(&mut content).map_err(StateError::at(&path))?;
@@ -90,7 +93,7 @@ pub(super) fn create_afresh(path: &Path) -> Result<File, StateError> {
 fn open_for_writing(path: &Path, options: &mut OpenOptions) -> Result<File, StateError> {
     let file = open_regular(path, options)?;
     if !platform::make_private(&file).map_err(StateError::at(path))? {
-        return Err(StateError::UnsafeDirectory { path: path.to_owned(), reason: MODE_IGNORED });
+        return Err(StateError::UnsafeDirectory { path: path.to_owned(), reason: NOT_PRIVATE });
     }
     Ok(file)
 }

@@ -8,8 +8,9 @@ use std::path::Path;
 const DIRECTORY_MODE: u32 = 0o700;
 const FILE_MODE: u32 = 0o600;
 
-fn has_mode(metadata: &Metadata, mode: u32) -> bool {
-    metadata.mode() & 0o777 == mode
+/// The owner matters because root can open what is private to someone else.
+fn is_ours(metadata: &Metadata, mode: u32) -> bool {
+    metadata.mode() & 0o777 == mode && metadata.uid() == rustix::process::geteuid().as_raw()
 }
 
 pub fn create_directory(path: &Path) -> io::Result<()> {
@@ -21,15 +22,18 @@ pub fn create_directories(path: &Path) -> io::Result<()> {
 }
 
 pub fn make_directory_private(path: &Path, metadata: &Metadata) -> io::Result<bool> {
-    if has_mode(metadata, DIRECTORY_MODE) {
+    if is_ours(metadata, DIRECTORY_MODE) {
         return Ok(true);
     }
+    if metadata.uid() != rustix::process::geteuid().as_raw() {
+        return Ok(false);
+    }
     fs::set_permissions(path, Permissions::from_mode(DIRECTORY_MODE))?;
-    Ok(has_mode(&fs::symlink_metadata(path)?, DIRECTORY_MODE))
+    Ok(is_ours(&fs::symlink_metadata(path)?, DIRECTORY_MODE))
 }
 
 pub fn is_private(file: &File) -> io::Result<bool> {
-    Ok(has_mode(&file.metadata()?, FILE_MODE))
+    Ok(is_ours(&file.metadata()?, FILE_MODE))
 }
 
 pub fn make_private(file: &File) -> io::Result<bool> {

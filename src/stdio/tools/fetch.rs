@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::Failure;
-use crate::hub::{Hub, Links, Record};
+use crate::hub::{self, Hub, Links, Record};
 use crate::mcp::NOTICE;
 use crate::mcp::output::Answer;
 use crate::mcp::schema::Object;
 use crate::stdio::gate::{Call, Tool};
 use crate::text::fence;
 use crate::text::redaction::redactor;
+use jiff::Timestamp;
 
 pub struct FetchTool {
     pub hub: Arc<Hub>,
@@ -42,6 +43,10 @@ impl Tool for FetchTool {
         eligibility, deadlines, awards and contacts. Read it before recommending the listing.";
     type Input = Input;
     type Output = Output;
+
+    fn check(&self, input: &Input, _: Timestamp) -> Result<(), Failure> {
+        hub::check_id(&input.id).map_err(|why| Failure::invalid_argument("/id", why))
+    }
 
     async fn run(&self, input: Input, _: &mut Call) -> Result<Answer<Output>, Failure> {
         let Record { mut document, listing } = self.hub.record(&input.id).await?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -39,6 +40,10 @@ impl Tool for SearchTool {
     type Input = Query;
     type Output = Output;
 
+    fn check(&self, query: &Query, now: Timestamp) -> Result<(), Failure> {
+        search::check(query, now)
+    }
+
     async fn run(&self, query: Query, call: &mut Call) -> Result<Answer<Output>, Failure> {
         let results = search::search(&self.hub, &query, call.now).await?;
         let text = render(&results, self.hub.origin());
@@ -55,7 +60,16 @@ fn render(results: &Results, origin: &Origin) -> String {
     let mut lines = vec![NOTICE.to_owned()];
     lines.push(format!("{}, page {page} of {total_pages}.", counted(*total, "result")));
     lines.extend(gaps.iter().map(|gap| format!("Gap ({}): {}", gap.code, gap.message)));
-    if !items.is_empty() {
+    if items.is_empty() {
+        lines.push(
+            if *total == 0 {
+                "Try other words or fewer filters."
+            } else {
+                "That page is past the end."
+            }
+            .into(),
+        );
+    } else {
         let [apply, source] = ["apply", "source"].map(|page| Links::pattern(origin, "<id>", page));
         lines.push(format!("Links: {apply} and {source}, unless a row lacks one. {DETAIL_HINT}"));
         lines.push(
