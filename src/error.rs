@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::text::{Clean, counted, fence};
 
-/// Room for the list of problems. With the message and a quotation, a failure stays under 4,000.
-const PROBLEM_CHARACTERS: usize = 2400;
-const QUOTED_CHARACTERS: usize = 700;
+/// A failure lists problems or quotes a third party. Either way it stays under 4,000 characters.
+const PROBLEM_CHARACTERS: usize = 3600;
+const QUOTED_CHARACTERS: usize = 2000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -17,6 +17,8 @@ pub enum Code {
     InvalidInput,
     PolicyDenied,
     RateLimited,
+    ConfirmationRequired,
+    ConfirmationInvalid,
     ExecFailed,
 }
 
@@ -32,7 +34,7 @@ impl Code {
 }
 
 /// One thing wrong with an input, and where.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Problem {
     /// A JSON pointer. Its names are the caller's, so it is cleaned like foreign text.
     pub path: Clean,
@@ -64,14 +66,32 @@ pub struct Failure {
 impl Failure {
     pub fn invalid_arguments(problems: Vec<Problem>) -> Self {
         Code::InvalidInput
-            .because(
-                "The arguments are not valid, and nothing was sent. Correct them and call again.",
-            )
+            .because("The arguments are not valid. Correct them and call again.")
             .listing(problems)
     }
 
     pub fn invalid_argument(path: &str, message: impl Into<String>) -> Self {
         Self::invalid_arguments(vec![Problem::at(path, message)])
+    }
+
+    pub fn cancelled() -> Self {
+        Code::ExecFailed.because("The call was cancelled.")
+    }
+
+    /// Says the same cause in other words, keeping what was quoted.
+    pub fn restated(self, code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), ..self }
+    }
+
+    pub fn adding(mut self, sentence: &str) -> Self {
+        self.message = format!("{} {sentence}", self.message);
+        self
+    }
+
+    /// For a write that failed before anything left.
+    pub fn unsent(mut self) -> Self {
+        self.message.insert_str(0, "Nothing was sent. ");
+        self
     }
 
     pub fn listing(mut self, problems: Vec<Problem>) -> Self {

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use reqwest::header::HeaderMap;
+use reqwest::header::{ACCEPT, HeaderMap, HeaderValue};
 use reqwest::{Certificate, Client, Method, RequestBuilder, StatusCode, redirect};
 use url::Url;
 
@@ -89,26 +89,39 @@ impl Http {
         let client = match self.client.get() {
             Some(client) => client,
             None => {
-                let built = self.build_client()?;
+                let built = self.build_client(self.redirects_within_origin())?;
                 self.client.get_or_init(|| built)
             }
         };
-        Ok(client.request(method, url).header("accept", "application/json"))
+        Ok(client.request(method, url))
     }
 
-    fn build_client(&self) -> Result<Client, HttpError> {
+    /// On a connection of its own: one from a pool could be found dead only after the request had
+    /// left, which would make a certain failure an uncertain one.
+    pub fn post_once(&self, url: Url) -> Result<RequestBuilder, HttpError> {
+        Ok(self.build_client(redirect::Policy::none())?.post(url))
+    }
+
+    fn redirects_within_origin(&self) -> redirect::Policy {
         let origin = self.origin.clone();
-        let within_origin = redirect::Policy::custom(move |attempt| {
+        redirect::Policy::custom(move |attempt| {
             if origin.holds(attempt.url()) && attempt.previous().len() <= MOST_REDIRECTS {
                 attempt.follow()
             } else {
                 attempt.stop()
             }
-        });
+        })
+    }
+
+    fn build_client(&self, redirects: redirect::Policy) -> Result<Client, HttpError> {
         let mut builder = Client::builder()
             .user_agent(format!("rfphub-mcp/{VERSION}"))
+            .default_headers(HeaderMap::from_iter([(
+                ACCEPT,
+                HeaderValue::from_static("application/json"),
+            )]))
             .timeout(DEADLINE)
-            .redirect(within_origin)
+            .redirect(redirects)
             .referer(false)
             .retry(reqwest::retry::never());
         // Plain http is loopback only, so whatever does pass a proxy is inside a TLS tunnel.

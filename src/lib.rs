@@ -4,12 +4,15 @@
 //!
 //! - `cli`, `stdio`: the doors, which parse, call and render
 //! - `mcp`: what MCP servers share
+//! - `submission`: the checks, the preview and the commit
 //! - `search`: finding listings, and the rows that describe them
 //! - `hub`: the only code that talks to the Hub
+//! - `approval`: what a person approved, and spending it
 //! - `state`: the state directory
 //! - `standard`: the opportunity document
 //! - `http`, `config`, `schema_check`, `error`, `text`: the ground floor
 
+mod approval;
 mod cli;
 mod config;
 mod error;
@@ -22,6 +25,7 @@ mod search;
 mod standard;
 mod state;
 mod stdio;
+mod submission;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -36,5 +40,5 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[napi(catch_unwind)]
 pub fn run(argv: Vec<String>) -> u8 {
     process::take_over();
-    cli::run(argv) as u8
+    cli::run(argv)
 }

@@ -1,6 +1,9 @@
-//! Living inside Node's process: its descriptors, its panics and our own runtime.
+//! Living inside Node's process: its descriptors, signals and panics, and our own runtime.
 
 use std::io;
+
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
 
 use crate::text::console;
 
@@ -31,4 +34,32 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> io::Result<T> {
     let outcome = runtime.block_on(work);
     runtime.shutdown_background();
     Ok(outcome)
+}
+
+/// Turns a request to terminate into a cancellation. The task yields the signal's number.
+pub fn cancel_on_signal(token: CancellationToken) -> io::Result<JoinHandle<u8>> {
+    let signal = termination()?;
+    Ok(tokio::spawn(async move {
+        let number = signal.await;
+        token.cancel();
+        number
+    }))
+}
+
+#[cfg(unix)]
+fn termination() -> io::Result<impl Future<Output = u8>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let listen = |number: libc::c_int| {
+        // tokio calls the handler that it replaces, and Node's raises the signal again for ever.
+        // SAFETY: restoring the default disposition installs no code of ours.
+        #[expect(unsafe_code)]
+        unsafe {
+            libc::signal(number, libc::SIG_DFL);
+        }
+        let mut stream = signal(SignalKind::from_raw(number))?;
+        io::Result::Ok(Box::pin(async move { stream.recv().await.map_or(0, |()| number as u8) }))
+    };
+    let signals = [listen(libc::SIGTERM)?, listen(libc::SIGINT)?, listen(libc::SIGHUP)?];
+    Ok(async { futures_util::future::select_all(signals).await.0 })
 }

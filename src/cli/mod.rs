@@ -1,96 +1,103 @@
-//! The command line: arguments, exit codes, and a file for each command.
+//! The command line: its grammar, and a file for each command.
 
-use std::io;
+mod approve;
+mod arguments;
+mod exit;
+mod pending;
+mod revoke;
+mod submissions;
+mod terminal;
+mod validate;
+
+use std::sync::Arc;
 
 use clap::Parser;
+use itertools::Itertools;
 
-use crate::config::{self, ConfigError, StatePath};
-use crate::hub::Hub;
+use crate::approval::Approvals;
+use crate::config::{self, Launcher, StatePath};
+use crate::hub::{Account, Hub};
 use crate::state::StateDir;
-use crate::text::{ApiKey, Clean, console};
+use crate::submission::Submitter;
+use crate::text::{ApiKey, Clean, console, limits};
 use crate::{VERSION, process, stdio};
+use arguments::{Arguments, Command};
+use exit::{Exit, Outcome, Stop};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    Success = 0,
-    Failed = 1,
-    /// The command line, the configuration or an input file cannot be used.
-    Unusable = 2,
-}
-
-/// Search Ethereum-ecosystem funding on the RFP Hub. Without a command, serves MCP on stdio.
-#[derive(Parser)]
-#[command(
-    name = "rfphub-mcp",
-    bin_name = "rfphub-mcp",
-    no_binary_name = true,
-    args_override_self = true
-)]
-#[command(after_help = "Environment:\n  \
-    RFPHUB_API_BASE  The Hub's origin [default: https://api.rfpsear.ch]\n  \
-    RFPHUB_API_KEY   A key with the write scope; needed only to submit")]
-struct Arguments {
-    /// Where approvals, budgets and the audit log are kept [default: ~/.rfphub]
-    #[arg(long, global = true, value_name = "DIR")]
-    state_dir: Option<String>,
-    /// Print the version
-    #[arg(short = 'v', long)]
-    version: bool,
-    #[command(subcommand)]
-    command: Option<Command>,
-}
-
-#[derive(clap::Subcommand)]
-enum Command {
-    /// Serve MCP on standard input and output, as without a command
-    #[command(hide = true)]
-    Stdio,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum CommandError {
-    #[error(transparent)]
-    Config(#[from] ConfigError),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-pub fn run(argv: Vec<String>) -> Exit {
+/// `argv` starts with the launcher's path.
+pub fn run(argv: Vec<String>) -> u8 {
     // First, so that even a usage error cannot repeat the key.
     let key = config::api_key();
+    let launcher = Launcher::new(argv.first().cloned().unwrap_or_default());
     let outcome = match Arguments::try_parse_from(argv) {
-        Ok(arguments) => dispatch(arguments, key),
+        Ok(Arguments { version: true, .. }) => terminal::print(&format!("{VERSION}\n")),
+        Ok(Arguments { command, state_dir, .. }) => {
+            dispatch(command, &Setting { key, launcher, state_dir })
+        }
         Err(usage) => explain_usage(&usage),
     };
-    outcome.unwrap_or_else(|error| {
-        console::warn(&error.to_string());
-        match error {
-            CommandError::Config(_) => Exit::Unusable,
-            CommandError::Io(_) => Exit::Failed,
-        }
-    })
+    let exit = outcome.unwrap_or_else(|Stop { exit, message }| {
+        message.as_deref().map(console::warn);
+        exit
+    });
+    exit.0
 }
 
-fn explain_usage(usage: &clap::Error) -> Result<Exit, CommandError> {
+fn explain_usage(usage: &clap::Error) -> Outcome {
     let text = usage.to_string();
     if !usage.use_stderr() {
-        console::write(&text)?;
-        return Ok(Exit::Success);
+        return terminal::print(&text);
     }
     // The text repeats what was typed.
-    let lines: Vec<String> = text.lines().map(|line| Clean::new(line, 400).to_string()).collect();
-    console::warn(&lines.join("\n"));
-    Ok(Exit::Unusable)
+    Err(Exit::UNUSABLE.saying(text.lines().map(|line| Clean::new(line, limits::PATH)).join("\n")))
 }
 
-fn dispatch(arguments: Arguments, key: Option<ApiKey>) -> Result<Exit, CommandError> {
-    if arguments.version {
-        console::write(&format!("{VERSION}\n"))?;
-        return Ok(Exit::Success);
+fn dispatch(command: Option<Command>, setting: &Setting) -> Outcome {
+    match command {
+        None => serve_stdio(setting),
+        Some(Command::Pending) => pending::run(&setting.approvals()?),
+        Some(Command::Approve { id }) => approve::run(&setting.approvals()?, &id),
+        Some(Command::Revoke { id }) => revoke::run(&setting.approvals()?, &id),
+        Some(Command::Submissions) => submissions::run(setting.hub()?, setting.key.clone()),
+        Some(Command::Validate(options)) => validate::run(&options),
     }
-    let hub = Hub::new(config::origin(key.as_ref())?);
-    let state = StateDir::new(StatePath::resolve(arguments.state_dir.as_deref())?);
-    console::warn(&format!("{VERSION} serving MCP on stdio"));
-    process::block_on(stdio::serve(hub, state))??;
-    Ok(Exit::Success)
+}
+
+fn serve_stdio(setting: &Setting) -> Outcome {
+    let (hub, state) = (setting.hub()?, setting.state()?);
+    let submitter = match setting.key.clone() {
+        Some(key) => Some(Submitter::new(
+            Account::new(hub.clone(), key),
+            state.clone(),
+            setting.approvals()?,
+        )),
+        None => None,
+    };
+    let writes = if submitter.is_some() { "on" } else { "off" };
+    console::warn(&format!("{VERSION} serving MCP on stdio; submitting is {writes}"));
+    let signal = process::block_on(stdio::serve(hub, state, submitter))??;
+    Ok(signal.map_or(Exit::SUCCESS, |number| Exit(128 + number)))
+}
+
+/// What commands are built from. Each asks only for what it uses.
+struct Setting {
+    key: Option<ApiKey>,
+    launcher: Launcher,
+    state_dir: Option<String>,
+}
+
+impl Setting {
+    fn hub(&self) -> Result<Arc<Hub>, Stop> {
+        Ok(Arc::new(Hub::new(config::origin(self.key.as_ref())?)))
+    }
+
+    fn state(&self) -> Result<StateDir, Stop> {
+        Ok(StateDir::new(StatePath::resolve(self.state_dir.as_deref())?))
+    }
+
+    fn approvals(&self) -> Result<Approvals, Stop> {
+        // Unused here, but a refused origin is a mistake that every verb reports alike.
+        config::origin(self.key.as_ref())?;
+        Ok(Approvals::new(self.state()?, self.launcher.clone()))
+    }
 }

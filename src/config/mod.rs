@@ -1,9 +1,11 @@
 //! The two environment variables and the state directory, read once at start.
 
+mod launcher;
 mod origin;
 mod state_path;
 
-pub use origin::Origin;
+pub use launcher::Launcher;
+pub use origin::{Origin, is_loopback};
 pub use state_path::StatePath;
 
 use crate::text::spelling::trimmed;
@@ -29,18 +31,26 @@ pub enum ConfigError {
     StateDir(&'static str),
 }
 
-/// The key, if a real one is set. From here on it is redacted from all output.
+/// The key, if a real one is set.
 pub fn api_key() -> Option<ApiKey> {
-    let value = variable(KEY_VARIABLE)?;
-    let key = ApiKey::new(&value);
-    key.redactor().install();
-    if is_placeholder(&value) || !key.fits_in_a_header() {
+    let key = key_from(&variable(KEY_VARIABLE)?);
+    if key.is_none() {
         console::warn(&format!(
             "{KEY_VARIABLE} holds a placeholder or characters that no key has, so submitting is off."
         ));
+    }
+    key
+}
+
+/// From here on the text is redacted from all output, even if it cannot be a key.
+pub fn key_from(text: &str) -> Option<ApiKey> {
+    let text = trimmed(text);
+    if text.is_empty() || is_placeholder(text) {
         return None;
     }
-    Some(key)
+    let key = ApiKey::new(text);
+    key.redactor().install();
+    key.fits_in_a_header().then_some(key)
 }
 
 pub fn origin(key: Option<&ApiKey>) -> Result<Origin, ConfigError> {

@@ -8,10 +8,9 @@ use serde_json::Value;
 
 use crate::error::{Code, Failure};
 use crate::http::{HttpError, Reply};
-use crate::text::Clean;
+use crate::text::{Clean, limits};
 
 const CHECK_BASE: &str = "If it lasts, check that RFPHUB_API_BASE names the Hub's API.";
-const LONGEST_QUOTE: usize = 300;
 
 /// The body of a successful reply. Its shape is still the caller's to check.
 pub fn json(reply: &Reply) -> Result<Value, Failure> {
@@ -43,7 +42,7 @@ pub fn unexpected(expected: &str) -> Failure {
 }
 
 pub fn location(reply: &Reply) -> Option<Clean> {
-    reply.header("location").map(|target| Clean::new(&format!("Location: {target}"), LONGEST_QUOTE))
+    reply.header("location").map(|target| Clean::new(&format!("Location: {target}"), limits::LINE))
 }
 
 /// `Retry-After`, given in seconds or as a date.
@@ -61,7 +60,7 @@ fn when_to_retry(reply: &Reply) -> String {
     wait.map_or("in a minute".into(), |wait| format!("in {} s", wait.as_secs().max(1)))
 }
 
-fn refusal(reply: &Reply, body: &Value) -> Failure {
+pub fn refusal(reply: &Reply, body: &Value) -> Failure {
     let status = reply.status.as_u16();
     if let (404, Some(successor)) = (status, body["mergedInto"]["id"].as_str()) {
         let title = body["mergedInto"]["title"].as_str().unwrap_or_default();
@@ -104,7 +103,7 @@ pub fn explanation(body: &Value) -> Vec<Clean> {
     std::iter::once(joined(body, ["error", "message"]))
         .chain(details)
         .filter(|line| !line.is_empty())
-        .map(|line| Clean::new(&line, LONGEST_QUOTE))
+        .map(|line| Clean::new(&line, limits::LINE))
         .collect()
 }
 

@@ -1,9 +1,12 @@
 //! The only code that talks to the Hub.
 
+mod account;
 mod answer;
 mod links;
 mod list;
+mod lookup;
 mod record;
+mod submit;
 
 use std::time::Duration;
 
@@ -12,9 +15,12 @@ use reqwest::{Method, StatusCode};
 use serde_json::Value;
 use url::Url;
 
-pub use links::{Links, check_id};
+pub use account::{Account, Profile, Submission};
+pub use links::{LONGEST_ID, Links, check_id};
 pub use list::ListQuery;
+pub use lookup::Presence;
 pub use record::Record;
+pub use submit::{DuplicateCheck, Receipt, ReviewStatus, SendError};
 
 use crate::config::Origin;
 use crate::error::Failure;

@@ -16,7 +16,7 @@ pub struct Decoder {
 impl Decoder {
     pub fn new(schema: Object) -> Result<Self, Failure> {
         let schema = Value::Object(schema);
-        Ok(Self { check: SchemaCheck::compile(schema.clone())?, schema })
+        Ok(Self { check: SchemaCheck::compile(schema.clone(), &[])?, schema })
     }
 
     pub fn decode<T: DeserializeOwned>(&self, arguments: Object) -> Result<T, Failure> {

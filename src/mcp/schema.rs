@@ -1,7 +1,7 @@
 //! Schemas that every client accepts: inlined, one type a property, no dialect and no formats.
 
 use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value, json};
 
@@ -9,9 +9,13 @@ use crate::schema_check::strings;
 
 pub type Object = Map<String, Value>;
 
-/// An optional argument is one that is not required; `null` is not advertised.
 pub fn input<T: JsonSchema>() -> Object {
-    generate::<T>(SchemaSettings::draft2020_12().for_deserialize(), |schema| {
+    portable_input(generate::<T>(SchemaSettings::draft2020_12().for_deserialize()))
+}
+
+/// An optional argument is one that is not required; `null` is not advertised.
+pub fn portable_input(inlined: Schema) -> Object {
+    portable(inlined, |schema| {
         forbid_null(schema);
         schema.remove("default");
     })
@@ -19,7 +23,7 @@ pub fn input<T: JsonSchema>() -> Object {
 
 /// A member that is always present may be `null`; any other is absent instead.
 pub fn output<T: JsonSchema>() -> Object {
-    generate::<T>(SchemaSettings::draft2020_12().for_serialize(), |schema| {
+    portable(generate::<T>(SchemaSettings::draft2020_12().for_serialize()), |schema| {
         // A model learns nothing from these that the values do not show, and they cost tokens.
         schema.remove("description");
         schema.remove("minimum");
@@ -35,10 +39,13 @@ pub fn output<T: JsonSchema>() -> Object {
     })
 }
 
-fn generate<T: JsonSchema>(mut settings: SchemaSettings, adapt: fn(&mut Schema)) -> Object {
+fn generate<T: JsonSchema>(mut settings: SchemaSettings) -> Schema {
     settings.inline_subschemas = true;
-    settings.meta_schema = None;
-    let portable = RecursiveTransform(move |schema: &mut Schema| {
+    settings.into_generator().into_root_schema_for::<T>()
+}
+
+fn portable(mut schema: Schema, adapt: fn(&mut Schema)) -> Object {
+    let mut everywhere = RecursiveTransform(move |schema: &mut Schema| {
         schema.remove("title");
         schema.remove("format");
         if schema.get("additionalProperties") == Some(&Value::Bool(true)) {
@@ -46,7 +53,8 @@ fn generate<T: JsonSchema>(mut settings: SchemaSettings, adapt: fn(&mut Schema))
         }
         adapt(schema);
     });
-    let mut schema = settings.with_transform(portable).into_generator().into_root_schema_for::<T>();
+    everywhere.transform(&mut schema);
+    schema.remove("$schema");
     schema.remove("description");
     std::mem::take(schema.ensure_object())
 }

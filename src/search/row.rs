@@ -7,12 +7,8 @@ use serde::Serialize;
 use crate::config::Origin;
 use crate::hub::Links;
 use crate::standard::{Listing, Organization};
-use crate::text::Clean;
+use crate::text::{Clean, limits};
 
-pub const LONGEST_ID: usize = 128;
-pub const LONGEST_TITLE: usize = 140;
-pub const LONGEST_NAME: usize = 80;
-pub const LONGEST_LABEL: usize = 40;
 const MOST_VALUES: usize = 8;
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -49,17 +45,17 @@ impl Row {
         let ecosystems = listing.ecosystems.iter().take(MOST_VALUES);
         let omitted = |count: usize| count.saturating_sub(MOST_VALUES);
         Self {
-            id: listing.id.clean(LONGEST_ID),
-            namespace: Clean::new(namespace, LONGEST_ID),
-            title: listing.title.clean(LONGEST_TITLE),
-            funding_type: listing.funding_type.clean(LONGEST_LABEL),
-            status: listing.status.clean(LONGEST_LABEL),
+            id: listing.id.clean(limits::ID),
+            namespace: Clean::new(namespace, limits::ID),
+            title: listing.title.clean(limits::TITLE),
+            funding_type: listing.funding_type.clean(limits::LABEL),
+            status: listing.status.clean(limits::LABEL),
             organizations: listing.operators.iter().take(MOST_VALUES).map(Operator::of).collect(),
             organizations_omitted: Some(omitted(listing.operators.len())).filter(|&n| n > 0),
-            ecosystems: ecosystems.map(|name| name.clean(LONGEST_LABEL)).collect(),
+            ecosystems: ecosystems.map(|name| name.clean(limits::LABEL)).collect(),
             ecosystems_omitted: omitted(listing.ecosystems.len()),
             award_summary: listing.award.summary(),
-            next_deadline: listing.next_deadline(now).map(|d| d.as_written.clean(LONGEST_LABEL)),
+            next_deadline: listing.next_deadline(now).map(|d| d.as_written.clean(limits::LABEL)),
             apply_url: links.apply,
             source_url: links.source,
         }
@@ -69,8 +65,8 @@ impl Row {
 impl Operator {
     fn of(organization: &Organization) -> Self {
         Self {
-            name: organization.name.clean(LONGEST_NAME),
-            slug: organization.slug.clean(LONGEST_NAME),
+            name: organization.name.clean(limits::NAME),
+            slug: organization.slug.clean(limits::NAME),
         }
     }
 }

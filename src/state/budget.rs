@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 pub use super::counters::Kind;
-use super::counters::{Counters, Exhausted};
+use super::counters::{Counters, Exhausted, Reservation};
 use super::lock::Lock;
 use super::{PrivateDir, StateDir, StateError};
 use crate::error::{Code, Failure};
@@ -11,17 +11,26 @@ use crate::error::{Code, Failure};
 const COUNTERS_FILE: &str = "policy-counters.json";
 const LOCK: &str = "policy-counters.lock";
 
-pub async fn spend(state: &StateDir, kind: Kind, now: Timestamp) -> Result<(), Failure> {
+pub async fn spend(state: &StateDir, kind: Kind, now: Timestamp) -> Result<Reservation, Failure> {
     update(state, |counters| {
         counters.spend(kind, now).map_err(|Exhausted { period, until }| {
             Code::RateLimited.because(format!(
-                "The local {kind} budget of {} per {period} is used up, and nothing was sent. \
+                "The local {kind} budget of {} per {period} is used up. \
                  Try again at {until}.",
                 kind.cap(period)
             ))
         })
     })
     .await
+}
+
+/// A refund that fails leaves the unit spent, which is the safe side.
+pub async fn refund(state: &StateDir, reservation: Reservation) {
+    let refunded = update(state, |counters| {
+        counters.refund(reservation);
+        Ok(())
+    });
+    let _ = refunded.await;
 }
 
 async fn update<T>(

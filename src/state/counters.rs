@@ -75,6 +75,13 @@ pub struct Exhausted {
     pub until: Timestamp,
 }
 
+/// One unit that was spent, and the windows that it was counted in.
+pub struct Reservation {
+    kind: Kind,
+    minute: u64,
+    day: u64,
+}
+
 impl Counters {
     /// `None` for anything but the exact format: what cannot be counted cannot be enforced.
     pub fn parse(content: &[u8]) -> Option<Self> {
@@ -86,7 +93,7 @@ impl Counters {
             .then_some(counters)
     }
 
-    pub fn spend(&mut self, kind: Kind, now: Timestamp) -> Result<(), Exhausted> {
+    pub fn spend(&mut self, kind: Kind, now: Timestamp) -> Result<Reservation, Exhausted> {
         let next = |period| {
             let Counter { window, count } = self.current(kind, period, now);
             if count < kind.cap(period) {
@@ -98,7 +105,18 @@ impl Counters {
         let (day, minute) = (next(Period::Day)?, next(Period::Minute)?);
         self.day.insert(kind, day);
         self.minute.insert(kind, minute);
-        Ok(())
+        Ok(Reservation { kind, minute: minute.window, day: day.window })
+    }
+
+    /// Only within the windows that were charged: a later one owes nothing.
+    pub fn refund(&mut self, Reservation { kind, minute, day }: Reservation) {
+        for (counters, window) in [(&mut self.minute, minute), (&mut self.day, day)] {
+            if let Some(counter) =
+                counters.get_mut(&kind).filter(|counter| counter.window == window)
+            {
+                counter.count = counter.count.saturating_sub(1);
+            }
+        }
     }
 
     /// A stored window ahead of the clock keeps its count, so setting the clock back gains nothing.

@@ -15,7 +15,7 @@ pub use private::PrivateDir;
 
 use crate::config::StatePath;
 use crate::error::{Code, Failure};
-use crate::text::Clean;
+use crate::text::{Clean, limits};
 
 #[derive(Debug, Clone)]
 pub struct StateDir {
@@ -25,6 +25,10 @@ pub struct StateDir {
 impl StateDir {
     pub fn new(path: StatePath) -> Self {
         Self { path }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path.absolute
     }
 
     /// Creates or verifies the directory. Called at each use, since it can change under us.
@@ -57,7 +61,7 @@ impl StateError {
 }
 
 fn shown(path: &Path) -> Clean {
-    Clean::new(&path.to_string_lossy(), 400)
+    Clean::new(&path.to_string_lossy(), limits::PATH)
 }
 
 impl From<StateError> for Failure {

@@ -20,13 +20,19 @@ use crate::mcp::output::Answer;
 use crate::mcp::schema::{self, Object};
 use crate::state::budget::{self, Kind};
 use crate::state::{StateDir, audit};
+use crate::submission::may_have_landed;
 
 pub trait Tool: Send + Sync + 'static {
     const NAME: &'static str;
     const TITLE: &'static str;
     const DESCRIPTION: &'static str;
+    const WRITES: bool = false;
     type Input: DeserializeOwned + JsonSchema + Send;
     type Output: Serialize + JsonSchema;
+
+    fn published_input() -> Object {
+        schema::input::<Self::Input>()
+    }
 
     /// Refuses what the schema cannot, before a read spends any budget.
     fn check(&self, _input: &Self::Input, _now: Timestamp) -> Result<(), Failure> {
@@ -46,6 +52,27 @@ pub struct Call {
     /// What the audit log will call it.
     pub kind: Kind,
     cancelled: CancellationToken,
+}
+
+impl Call {
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.is_cancelled()
+    }
+
+    /// Cancelling drops `work`, and with it any request and its connection.
+    pub async fn unless_cancelled<T>(
+        &self,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        unless_cancelled(&self.cancelled, work).await
+    }
+}
+
+async fn unless_cancelled<T>(
+    token: &CancellationToken,
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    token.run_until_cancelled(work).await.unwrap_or_else(|| Err(Failure::cancelled()))
 }
 
 pub struct Gate {
@@ -79,7 +106,7 @@ impl Gate {
             Some(tool) => AssertUnwindSafe(tool.pass(arguments, &self.state, &mut call))
                 .catch_unwind()
                 .await
-                .unwrap_or_else(|_| Err(crashed())),
+                .unwrap_or_else(|_| Err(crashed(call.kind))),
             None => Err(self.not_found()),
         };
         entry.finish(&self.state, call.kind, outcome.as_ref().err().map(|failure| failure.code));
@@ -89,13 +116,16 @@ impl Gate {
     fn not_found(&self) -> Failure {
         let names: Vec<&str> = self.tools.iter().map(|tool| tool.name()).collect();
         Code::ToolNotFound
-            .because(format!("There is no such tool. Call one of: {}.", names.join(", ")))
+            .because(format!("There is no such tool. Call one of: {}. Submitting needs RFPHUB_API_KEY in the server's environment.", names.join(", ")))
     }
 }
 
-fn crashed() -> Failure {
-    Code::ExecFailed
-        .because("The call hit a fault in this server. Report it with the server's stderr.")
+fn crashed(kind: Kind) -> Failure {
+    let failure = match kind {
+        Kind::Commit => may_have_landed("this server hit a fault"),
+        _ => Code::ExecFailed.because("The call hit a fault in this server.").unsent(),
+    };
+    failure.adding("Report it with the server's stderr.")
 }
 
 /// A [`Tool`] without its types, so that several fit in one list.
@@ -122,7 +152,7 @@ impl<T: Tool> Registered<T> {
         decoder.as_ref().map_err(Clone::clone)?.decode(arguments)
     }
 
-    /// Bad arguments cost nothing, and cancelling drops the request with its connection.
+    /// Bad arguments cost nothing.
     async fn read(
         &self,
         arguments: Object,
@@ -136,8 +166,26 @@ impl<T: Tool> Registered<T> {
             budget::spend(state, Kind::Read, call.now).await?;
             Ok(self.tool.run(input, call).await?.into())
         };
-        let outcome = cancelled.run_until_cancelled(work).await;
-        outcome.unwrap_or_else(|| Err(Code::ExecFailed.because("The call was cancelled.")))
+        unless_cancelled(&cancelled, work).await
+    }
+
+    /// Every call costs an attempt, but a spent budget never hides what is wrong with the arguments.
+    async fn write(
+        &self,
+        arguments: Object,
+        state: &StateDir,
+        call: &mut Call,
+    ) -> Result<CallToolResult, Failure> {
+        call.kind = Kind::Attempt;
+        let attempt = budget::spend(state, Kind::Attempt, call.now).await;
+        let input = self.decode(arguments).map_err(Failure::unsent)?;
+        call.kind = Kind::Preview;
+        attempt.map_err(Failure::unsent)?;
+        match self.tool.run(input, call).await {
+            Ok(answer) => Ok(answer.into()),
+            Err(failure) if call.kind == Kind::Commit => Err(failure),
+            Err(failure) => Err(failure.unsent()),
+        }
     }
 }
 
@@ -147,10 +195,15 @@ impl<T: Tool> Gated for Registered<T> {
     }
 
     fn definition(&self) -> Definition {
-        Definition::new(T::NAME, T::DESCRIPTION, schema::input::<T::Input>())
+        let hints = ToolAnnotations::new().read_only(!T::WRITES).open_world(true);
+        Definition::new(T::NAME, T::DESCRIPTION, T::published_input())
             .with_title(T::TITLE)
             .with_raw_output_schema(schema::output::<T::Output>().into())
-            .with_annotations(ToolAnnotations::new().read_only(true).open_world(true))
+            .with_annotations(if T::WRITES {
+                hints.destructive(false).idempotent(false)
+            } else {
+                hints
+            })
     }
 
     fn pass<'a>(
@@ -159,7 +212,11 @@ impl<T: Tool> Gated for Registered<T> {
         state: &'a StateDir,
         call: &'a mut Call,
     ) -> BoxFuture<'a, Result<CallToolResult, Failure>> {
-        self.read(arguments, state, call).boxed()
+        if T::WRITES {
+            self.write(arguments, state, call).boxed()
+        } else {
+            self.read(arguments, state, call).boxed()
+        }
     }
 }
 

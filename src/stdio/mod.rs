@@ -6,6 +6,7 @@ mod tools;
 mod transport;
 
 use std::io;
+use std::pin::pin;
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -13,28 +14,45 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio_util::sync::CancellationToken;
 
 use crate::hub::Hub;
-use crate::mcp;
 use crate::state::StateDir;
+use crate::submission::Submitter;
+use crate::{mcp, process};
 use gate::Gate;
-use tools::{FetchTool, SearchTool};
+use tools::{FetchTool, SearchTool, SubmitTool};
 
-/// Serves until input ends and every running call has been answered.
-pub async fn serve(hub: Hub, state: StateDir) -> io::Result<()> {
-    let hub = Arc::new(hub);
-    let gate = Gate::new(state).with(SearchTool { hub: hub.clone() }).with(FetchTool { hub });
-    let (transport, output) = transport::open()?;
+/// Serves until input ends or a signal comes, and every running call has been answered. Returns
+/// the number of that signal.
+pub async fn serve(
+    hub: Arc<Hub>,
+    state: StateDir,
+    submitter: Option<Submitter>,
+) -> io::Result<Option<u8>> {
+    let mut gate = Gate::new(state).with(SearchTool { hub: hub.clone() }).with(FetchTool { hub });
+    let stop = CancellationToken::new();
+    let mut signalled = None;
+    // Without the write tool there is nothing to finish, and a signal may kill at once.
+    if let Some(submitter) = submitter {
+        gate = gate.with(SubmitTool { submitter });
+        signalled = Some(process::cancel_on_signal(stop.clone())?);
+    }
+    let (transport, output) = transport::open(stop.clone())?;
     // An error here only means that the client left before its first request.
-    if let Ok(service) = (Server { gate }).serve(transport).await {
+    if let Ok(service) = (Server { gate, stop: stop.clone() }).serve(transport).await {
         service.waiting().await?;
     }
     output.flushed().await;
-    Ok(())
+    match signalled {
+        Some(signal) if stop.is_cancelled() => Ok(Some(signal.await?)),
+        _ => Ok(None),
+    }
 }
 
 struct Server {
     gate: Gate,
+    stop: CancellationToken,
 }
 
 impl ServerHandler for Server {
@@ -56,6 +74,12 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default();
-        Ok(self.gate.call(&request.name, arguments, context.ct.clone()).await.into())
+        let mut call = pin!(self.gate.call(&request.name, arguments, context.ct.clone()));
+        // Stopping cancels the call, which a commit that has begun ignores.
+        if let Some(result) = self.stop.run_until_cancelled(&mut call).await {
+            return Ok(result.into());
+        }
+        context.ct.cancel();
+        Ok(call.await.into())
     }
 }

@@ -8,6 +8,7 @@ use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, GetExtensions, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::framing::{self, Incoming};
@@ -21,6 +22,8 @@ pub struct Stdio {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
     outgoing: mpsc::Sender<String>,
     running: TaskTracker,
+    /// Ends the input early.
+    stop: CancellationToken,
 }
 
 /// Resolves once the writer has nothing more to write.
@@ -32,7 +35,7 @@ impl Output {
     }
 }
 
-pub fn open() -> io::Result<(Stdio, Output)> {
+pub fn open(stop: CancellationToken) -> io::Result<(Stdio, Output)> {
     let (messages, incoming) = mpsc::channel(1);
     let (outgoing, frames) = mpsc::channel(QUEUED_FRAMES);
     let (finished, output) = oneshot::channel();
@@ -44,7 +47,7 @@ pub fn open() -> io::Result<(Stdio, Output)> {
         let _ = write_output(frames);
         drop(finished);
     })?;
-    Ok((Stdio { incoming, outgoing, running: TaskTracker::new() }, Output(output)))
+    Ok((Stdio { incoming, outgoing, running: TaskTracker::new(), stop }, Output(output)))
 }
 
 fn read_input(
@@ -103,7 +106,9 @@ impl Transport<RoleServer> for Stdio {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        let Some(mut message) = self.next_message().await else {
+        let stop = self.stop.clone();
+        let Some(mut message) = stop.run_until_cancelled(self.next_message()).await.flatten()
+        else {
             // rmcp gives running calls only 5 s after the end, so it learns of the end late.
             self.running.close();
             self.running.wait().await;

@@ -26,6 +26,16 @@ pub fn escaped_json(value: &Value) -> String {
     escape(&value.to_string())
 }
 
+pub fn escaped_pretty_json(value: &Value) -> String {
+    escape(&format!("{value:#}"))
+}
+
+/// A string as it would stand between the quotes of [`escaped_json`].
+pub fn escaped(text: &str) -> String {
+    let quoted = escaped_json(&text.into());
+    quoted[1..quoted.len() - 1].to_owned()
+}
+
 fn escape(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     let mut characters = json.chars();

@@ -32,7 +32,7 @@ impl From<&str> for Foreign {
 }
 
 /// One bounded line that holds no invisible character, fence marker or key.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Clean(String);
 

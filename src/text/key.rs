@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use reqwest::header::HeaderValue;
+
 use super::redaction::Redactor;
+use super::sha256_hex;
 
 #[derive(Clone)]
 pub struct ApiKey(String);
@@ -14,6 +17,18 @@ impl ApiKey {
 
     pub fn fits_in_a_header(&self) -> bool {
         self.0.bytes().all(|byte| byte.is_ascii_graphic())
+    }
+
+    /// Tells keys apart without revealing any part of one.
+    pub fn fingerprint(&self) -> String {
+        sha256_hex(&self.0)[..8].to_owned()
+    }
+
+    pub fn bearer(&self) -> HeaderValue {
+        let mut value = HeaderValue::try_from(format!("Bearer {}", self.0))
+            .unwrap_or(HeaderValue::from_static(""));
+        value.set_sensitive(true);
+        value
     }
 
     pub fn redactor(&self) -> Redactor {

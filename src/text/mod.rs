@@ -5,8 +5,13 @@ pub mod fence;
 mod foreign;
 mod invisible;
 mod key;
+pub mod limits;
 pub mod redaction;
 pub mod spelling;
+
+use std::io::Read;
+
+use sha2::{Digest, Sha256};
 
 pub use foreign::{Clean, Foreign};
 pub use key::ApiKey;
@@ -19,4 +24,14 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// `YYYY-MM-DDTHH:MM:SS.mmmZ`, the form of every instant that we write.
 pub fn instant(at: jiff::Timestamp) -> String {
     format!("{at:.3}")
+}
+
+/// SHA-256 in lowercase hexadecimal.
+pub fn sha256_hex(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// Reads a file as an editor saved it: UTF-8, or UTF-16 with a byte-order mark.
+pub fn as_utf8(saved: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(saved)
 }

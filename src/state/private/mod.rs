@@ -7,6 +7,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 pub(super) use platform::create_directory;
 
 use super::StateError;
@@ -40,6 +41,41 @@ impl PrivateDir {
 
     pub fn join(&self, name: &str) -> PathBuf {
         self.0.join(name)
+    }
+
+    pub fn child(&self, name: &str) -> Result<Self, StateError> {
+        Self::ensure(self.join(name))
+    }
+
+    pub fn holds(&self, name: &str) -> bool {
+        fs::symlink_metadata(self.join(name)).is_ok()
+    }
+
+    pub fn names(&self) -> Result<Vec<String>, StateError> {
+        let entries = fs::read_dir(&self.0).map_err(StateError::at(&self.0))?;
+        Ok(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
+    }
+
+    /// Whether the file was there.
+    pub fn remove(&self, name: &str) -> Result<bool, StateError> {
+        let path = self.join(name);
+        was_there(fs::remove_file(&path)).map_err(StateError::at(&path))
+    }
+
+    /// Removes what it can of the chosen files that were last written before `cutoff`.
+    pub fn remove_older(&self, cutoff: Timestamp, chosen: impl Fn(&str) -> bool) {
+        for name in self.names().iter().flatten().filter(|name| chosen(name)) {
+            let written = fs::symlink_metadata(self.join(name)).and_then(|file| file.modified());
+            if written.is_ok_and(|at| Timestamp::try_from(at).is_ok_and(|at| at < cutoff)) {
+                let _ = self.remove(name);
+            }
+        }
+    }
+
+    /// Whether the file was there to move. A power cut after this cannot bring it back.
+    pub fn move_durably(&self, name: &str, to: &Self) -> Result<bool, StateError> {
+        let path = self.join(name);
+        was_there(platform::move_durably(&path, &to.join(name))).map_err(StateError::at(&path))
     }
 
     /// Reads a file whose content we will act on. One that was exposed is refused, not repaired:
@@ -81,6 +117,13 @@ impl PrivateDir {
     /// Opens a file that we write but never trust, so a loose mode is repaired.
     pub fn open_for_append(&self, name: &str) -> Result<File, StateError> {
         open_for_writing(&self.join(name), OpenOptions::new().read(true).append(true).create(true))
+    }
+}
+
+fn was_there(outcome: io::Result<()>) -> io::Result<bool> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        other => other.map(|()| true),
     }
 }
 

@@ -52,3 +52,11 @@ pub fn without_following(options: &mut OpenOptions) -> &mut OpenOptions {
     // Non-blocking, so that a FIFO in a file's place is refused instead of waited on.
     options.mode(FILE_MODE).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
 }
+
+pub fn move_durably(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)?;
+    [to, from]
+        .iter()
+        .filter_map(|path| path.parent())
+        .try_for_each(|parent| File::open(parent)?.sync_all())
+}

@@ -2,6 +2,8 @@
 
 mod fetch;
 mod search;
+mod submit;
 
 pub use fetch::FetchTool;
 pub use search::SearchTool;
+pub use submit::SubmitTool;

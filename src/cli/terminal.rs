@@ -1,0 +1,38 @@
+//! Talking to the person at the keyboard, or to a pipe.
+
+use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
+
+use super::exit::{Exit, Outcome, Stop};
+use crate::text::console;
+
+const LONGEST_ANSWER: u64 = 4096;
+
+/// A reader that has had enough, as `head` does, ends the command quietly.
+pub fn print(text: &str) -> Outcome {
+    match console::write(text) {
+        Ok(()) => Ok(Exit::SUCCESS),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            Err(Stop { exit: Exit::SUCCESS, message: None })
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Whether someone can both see the output and answer.
+pub fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+/// The answer to `prompt`, and never something typed before it. Empty at the end of input.
+pub fn ask(prompt: &str) -> io::Result<String> {
+    discard_type_ahead()?;
+    console::write(prompt)?;
+    let mut answer = Vec::new();
+    io::stdin().lock().take(LONGEST_ANSWER).read_until(b'\n', &mut answer)?;
+    Ok(String::from_utf8_lossy(&answer).trim().to_owned())
+}
+
+#[cfg(unix)]
+fn discard_type_ahead() -> io::Result<()> {
+    Ok(rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush)?)
+}
