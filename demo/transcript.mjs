@@ -21,12 +21,12 @@ function wrap(line) {
 }
 
 /** @param {string} text */
-function block(text) {
+export function block(text, maxLines = MAX_LINES) {
   const lines = text.split("\n").flatMap(wrap);
   // A long answer loses its middle, since its end closes the fence around third-party text.
-  if (lines.length > MAX_LINES) {
-    const omitted = lines.length - MAX_LINES + 1;
-    lines.splice(MAX_LINES - 6, omitted, styled("dim", `[${omitted} more lines]`));
+  if (lines.length > maxLines) {
+    const omitted = lines.length - maxLines + 1;
+    lines.splice(maxLines - 6, omitted, styled("dim", `[${omitted} more lines]`));
   }
   for (const line of lines) console.log(`${INDENT}${line}`.trimEnd());
 }
@@ -41,7 +41,9 @@ export function heading(text) {
  * @param {object} [args]
  */
 export function request(name, args) {
-  console.log(`  → ${name}${args ? ` ${JSON.stringify(args)}` : ""}\n`);
+  const line = `${name} ${args ? JSON.stringify(args) : ""}`;
+  const parts = wrap(line).map((part) => part.trimEnd());
+  console.log(`  → ${parts.join(`\n${INDENT}`)}\n`);
 }
 
 /** @param {Tool[]} list */

@@ -13,7 +13,8 @@
  * @property {string} stateDir A scratch path that does not exist yet.
  */
 
-/** @typedef {{ origin: string, close(): Promise<void> }} Hub */
+/** @typedef {{ origin: string, key?: string, args?: string[], stateDir?: string }} Setting */
+/** @typedef {{ origin: string, close(): Promise<void>, addKey(): string }} Hub */
 /** @typedef {{ records?: object[], latencyMs?: number, record?: boolean }} HubOptions */
 
 /** @param {string} folder */
@@ -25,7 +26,7 @@ const support = await load("support");
 /** @type {(scope: Scope, action: () => unknown) => void} */
 export const defer = support.defer;
 
-/** @type {(scope: Scope, options: { origin: string }) => Promise<Command>} */
+/** @type {(scope: Scope, options: Setting) => Promise<Command>} */
 export const invocation = support.invocation;
 
 /** @type {(options?: HubOptions) => Promise<Hub>} */
