@@ -8,3 +8,5 @@ export * from "./process.mjs";
 export * from "./raw.mjs";
 export * from "./results.mjs";
 export * from "./state.mjs";
+export * from "./submission.mjs";
+export * from "./terminal.mjs";
