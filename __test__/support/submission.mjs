@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { makeDocument } from "../hub/records.mjs";
+import { faults, makeDocument } from "../hub/index.mjs";
 import { scratchDir } from "./cleanup.mjs";
 import { openHub } from "./hubs.mjs";
 import { rawSession } from "./raw.mjs";
@@ -131,4 +131,21 @@ export async function submitDirectly({ origin, key }, document) {
   });
   const body = await response.text();
   if (!response.ok) throw new Error(`the Hub refused ${document.id}: ${body}`);
+}
+
+/** Makes the next submission meet `fault`. */
+export const failSubmit = (hub, fault) => hub.inject(fault, { match: SUBMIT_ROUTE });
+
+/** A fault that answers with a submission result, in which `members` replace the usual ones. */
+export function receipt(members = {}, status = 201) {
+  return faults.reply(status, {
+    opportunity: DOCUMENT,
+    created: true,
+    reviewStatus: "pending",
+    isListed: true,
+    warnings: [],
+    duplicateCheck: "ok",
+    duplicates: [],
+    ...members,
+  });
 }
