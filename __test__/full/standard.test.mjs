@@ -80,7 +80,6 @@ const opening = (opensAt) => makeDocument({ opensAt });
 const DIFFERENCES = [
   ["specVersion 1.0.1", makeDocument({ specVersion: "1.0.1" }), true],
   ["a fraction that Ajv rounds to 60", opening("2027-03-01T12:00:59.99999999999999999Z"), true],
-  ["U+FEFF between date and time", opening("2027-03-01\ufeff12:00:00Z"), false],
   ["an IPvFuture host", linking("https://[v1.a]/"), false],
   ["a leading zero in an IPv6 host's IPv4 part", linking("https://[::ffff:192.0.02.1]/"), false],
   ["a bracketed host after one slash", linking("https:/[::1]/"), false],

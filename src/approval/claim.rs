@@ -14,6 +14,10 @@ impl Claim {
         self.0.listing_id()
     }
 
+    pub fn binding(&self) -> &Binding {
+        self.0.binding()
+    }
+
     pub fn into_bytes(self) -> Vec<u8> {
         self.0.bytes
     }
@@ -26,12 +30,12 @@ impl Approvals {
             return Err(self.mismatch(sealed.binding(), id)?);
         }
         match self.find(Stage::Approval, id)? {
-            Some(approval) if !approval.is_for(id) => {
+            Some(approval) if !approval.is_intact(id) => {
                 Err(invalid("Its file does not match its id"))
             }
             Some(approval) if approval.live_until(now).is_none() => Err(invalid("It has expired")),
             Some(_) => Ok(()),
-            None => Err(self.unapproved(id, now)?),
+            None => Err(self.unapproved(sealed.binding(), now)?),
         }
     }
 
@@ -58,7 +62,8 @@ impl Approvals {
         })
     }
 
-    fn unapproved(&self, id: &ApprovalId, now: Timestamp) -> Result<Failure, Failure> {
+    fn unapproved(&self, binding: &Binding, now: Timestamp) -> Result<Failure, Failure> {
+        let id = &binding.id();
         let preview = self.find(Stage::Preview, id)?;
         Ok(if preview.is_some_and(|preview| preview.live_until(now).is_some()) {
             Code::ConfirmationRequired.because(format!(
@@ -67,7 +72,10 @@ impl Approvals {
                 self.approve_command(id)
             ))
         } else if self.shelf(Stage::Approval)?.claimed()?.0.holds(&Shelf::file_name(id)) {
-            invalid("It was already used; the submissions command shows whether that landed")
+            invalid("It was already used").adding(&format!(
+                "The person can see whether that use landed with:\n{}",
+                self.submissions_command(binding)
+            ))
         } else {
             Code::ConfirmationRequired.because(
                 "Nobody has approved this, and its preview has expired, was revoked or was never \

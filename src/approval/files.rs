@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{ApprovalId, Approvals, Binding, WINDOW};
+use super::{ApprovalId, Approvals, Binding, WINDOW, canonical};
 use crate::state::{PrivateDir, StateError};
-use crate::text::instant;
+use crate::text::{instant, sha256_hex};
 
 const CLAIMED: &str = "claimed";
 /// What the Hub said at preview. Apart, because 0.1's preview file has no member for it.
@@ -62,8 +62,12 @@ impl Record {
         read(&self.expires_at).filter(|&end| now < end && opened.is_none_or(|start| start <= now))
     }
 
-    pub fn is_for(&self, id: &ApprovalId) -> bool {
-        self.approval_id == *id && self.binding.id() == *id
+    /// Whether it hashes to `id`, with its document if it is a preview.
+    pub fn is_intact(&self, id: &ApprovalId) -> bool {
+        let is_approval = self.document.is_null() && !self.approved_at.is_null();
+        self.approval_id == *id
+            && self.binding.id() == *id
+            && (is_approval || sha256_hex(canonical(&self.document)) == self.binding.document_hash)
     }
 }
 

@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::files::{Record, Shelf};
-use super::{ApprovalId, Approvals, Binding, Sealed, Stage, WINDOW, canonical};
+use super::{ApprovalId, Approvals, Binding, Sealed, Stage, WINDOW};
 use crate::state::StateError;
-use crate::text::{Foreign, sha256_hex};
+use crate::text::Foreign;
 
 #[derive(Debug, thiserror::Error)]
 pub enum GrantError {
@@ -53,9 +53,7 @@ impl Approvals {
 
     pub fn review(&self, id: &ApprovalId, now: Timestamp) -> Result<Review, GrantError> {
         let record = self.find(Stage::Preview, id)?.ok_or(GrantError::Missing)?;
-        if !record.is_for(id)
-            || sha256_hex(canonical(&record.document)) != record.binding.document_hash
-        {
+        if record.document.is_null() || !record.is_intact(id) {
             return Err(GrantError::Altered);
         }
         record.live_until(now).ok_or(GrantError::Expired)?;

@@ -32,6 +32,9 @@ impl Approvals {
             let shelf = self.shelf(stage)?;
             for id in shelf.ids()? {
                 let Ok(Some(record)) = shelf.read::<Record>(&id) else { continue };
+                if !record.is_intact(&id) {
+                    continue;
+                }
                 waiting.push(Waiting {
                     title: title(&record).or_else(|| title(&approved_previews.read(&id).ok()??)),
                     destination: record.binding.api_origin.as_str().into(),
@@ -73,6 +76,11 @@ impl Approvals {
         let stages = STAGES.into_iter().filter_map(|stage| self.shelf(stage).ok());
         let shelves =
             stages.flat_map(|shelf| [shelf.claimed(), Ok(shelf)]).chain([self.warnings_shelf()]);
+        if let Ok(root) = self.state.open() {
+            root.remove_older(now - KEPT_FOR, |name| {
+                name.starts_with("policy-counters.json.") && name.ends_with(".tmp")
+            });
+        }
         for shelf in shelves.flatten() {
             let is_ours =
                 |name: &str| name.get(..64).is_some_and(|id| id.parse::<ApprovalId>().is_ok());

@@ -30,6 +30,10 @@ impl Approvals {
         Self { state, launcher }
     }
 
+    pub fn submissions_command(&self, binding: &Binding) -> String {
+        self.launcher.command_at(&binding.api_origin, &["submissions"])
+    }
+
     /// Always names the state directory: a terminal's home need not be the client's.
     pub fn approve_command(&self, id: &ApprovalId) -> String {
         let state = self.state.path().to_string_lossy();

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use jiff::Timestamp;
+use serde_json::Value;
 
 use super::exit::{Exit, Outcome, Stop};
 use super::terminal;
@@ -13,7 +14,7 @@ use crate::text::{Clean, console, fence, instant, limits};
 
 const CONSENT: &str = "approve";
 /// With these bounds the summary and the prompt fit on one screen.
-const MOST_WARNINGS: usize = 5;
+const MOST_WARNINGS: usize = 4;
 const LONGEST_SUMMARY_LINE: usize = 140;
 
 pub fn run(approvals: &Approvals, id: &ApprovalId) -> Outcome {
@@ -72,8 +73,9 @@ fn summary(Review { binding, document, hub_warnings }: &Review, now: Timestamp) 
         ),
         line("Id", &member("id")),
         line("Title", &member("title")),
-        line("Award", &Award::read(document).summary().unwrap_or("none stated".into())),
+        line("Award", &award(document)),
         line("Apply at", &member("applicationUrl")),
+        apply_host(document).map(|host| line("Apply host", &host)).unwrap_or_default(),
     ]
     .concat();
     let from_hub = hub_warnings.iter().map(|warning| warning.clean(limits::LINE).to_string());
@@ -85,6 +87,22 @@ fn summary(Review { binding, document, hub_warnings }: &Review, now: Timestamp) 
         let _ = writeln!(summary, "  and {} more warnings", warnings.len() - MOST_WARNINGS);
     }
     summary
+}
+
+fn award(document: &Value) -> String {
+    let itemized = ["rewardTiers", "prizes"]
+        .into_iter()
+        .find(|name| document["fundingDetails"][name].get(0).is_some());
+    let elsewhere = itemized.map(|name| format!("as under {name}, above"));
+    Award::read(document).summary().or(elsewhere).unwrap_or("none stated".into())
+}
+
+/// By itself, since a long link can bury its host. The end of a name is the part that counts.
+fn apply_host(document: &Value) -> Option<String> {
+    let link = url::Url::parse(document["applicationUrl"].as_str()?).ok()?;
+    let host = link.host_str()?;
+    let cut = host.len().saturating_sub(LONGEST_SUMMARY_LINE);
+    Some(format!("{}{}", if cut > 0 { "…" } else { "" }, fence::escaped(host.get(cut..)?)))
 }
 
 fn line(label: &str, value: &str) -> String {

@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use super::BASE_VARIABLE;
+
 #[derive(Debug, Clone)]
 pub struct Launcher {
     /// The absolute path of the script that Node is running.
@@ -15,6 +17,11 @@ impl Launcher {
 
     pub fn command(&self, arguments: &[&str]) -> String {
         ["node", &self.script].iter().chain(arguments).map(|word| quote(word)).join(" ")
+    }
+
+    /// For a command that asks the Hub: the person's terminal lacks the client's variables.
+    pub fn command_at(&self, origin: &str, arguments: &[&str]) -> String {
+        format!("{BASE_VARIABLE}={} {}", quote(origin), self.command(arguments))
     }
 }
 

@@ -83,6 +83,7 @@ pub fn refusal(reply: &Reply, body: &Value) -> Failure {
         429 => {
             (Code::RateLimited, format!("is limiting requests. Try again {}", when_to_retry(reply)))
         }
+        402..=499 => (Code::ExecFailed, "refused the request. Act on its reason".to_owned()),
         _ => (Code::ExecFailed, "failed. Try again later".to_owned()),
     };
     code.because(format!("The Hub (HTTP {status}) {meaning}.")).quoting(explanation(body))

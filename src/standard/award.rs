@@ -18,11 +18,19 @@ pub struct Award {
 
 impl Award {
     pub fn read(record: &Value) -> Self {
-        let funding = &record["fundingInfo"];
+        let (funding, details) = (&record["fundingInfo"], &record["fundingDetails"]);
+        let ranges = [
+            (&funding["minAward"], &funding["maxAward"]),
+            (&details["checkSize"]["min"], &details["checkSize"]["max"]),
+            (&details["reward"], &details["reward"]),
+            (&details["funding"], &details["funding"]),
+        ];
+        let mut stated = ranges.into_iter().map(|(min, max)| (min.as_f64(), max.as_f64()));
+        let (min, max) = stated.find(|(min, max)| min.or(*max).is_some()).unwrap_or_default();
         Self {
             currency: text(funding, "currency").filter(|code| !code.unchecked().trim().is_empty()),
-            min: funding["minAward"].as_f64(),
-            max: funding["maxAward"].as_f64(),
+            min,
+            max,
             pool: funding["budget"].as_f64(),
         }
     }

@@ -6,12 +6,13 @@ use std::net::Ipv6Addr;
 use jiff::civil::Date;
 
 use crate::schema_check::Format;
+use crate::text::spelling::is_space;
 
 pub const FORMATS: &[Format] = &[("date-time", is_instant), ("uri", is_uri), ("email", is_email)];
 
 /// The Standard also demands UTC, so an offset needs no reading here.
 fn is_instant(text: &str) -> bool {
-    let Some((date, time)) = text.split_once(|c: char| matches!(c, 'T' | 't') || c.is_whitespace())
+    let Some((date, time)) = text.split_once(|c: char| matches!(c, 'T' | 't') || is_space(c))
     else {
         return false;
     };
@@ -42,7 +43,8 @@ fn without_ipv6_host(hierarchy: &str) -> String {
         let (before, rest) = hierarchy.strip_prefix("//")?.split_once('[')?;
         let (address, after) = rest.split_once(']')?;
         let port = after.split('/').next()?;
-        let is_host = (before.is_empty() || before.ends_with('@')) && !before.contains('/');
+        let is_host = before.is_empty()
+            || before.strip_suffix('@').is_some_and(|user| !user.contains(['@', '/']));
         let has_port =
             port.strip_prefix(':').is_some_and(|port| port.bytes().all(|b| b.is_ascii_digit()));
         (is_host && (port.is_empty() || has_port) && address.parse::<Ipv6Addr>().is_ok())

@@ -12,8 +12,8 @@ use crate::text::Clean;
 use crate::text::redaction::redactor;
 use crate::text::spelling::trimmed;
 
-const LONGEST_TEXTS: [(&str, usize); 3] =
-    [("title", 256), ("summary", 1000), ("description", 50_000)];
+/// The Hub also stops `summary` at 1,000 units, which the Standard's 500 characters never reach.
+const LONGEST_TEXTS: [(&str, usize); 2] = [("title", 256), ("description", 50_000)];
 const MOST_ENTRIES: usize = 100;
 const LARGEST_BODY: usize = 256 << 10;
 const LARGEST_EXACT_NUMBER: f64 = 9_007_199_254_740_991.0;
@@ -90,8 +90,9 @@ fn identity(document: &Value) -> [Option<Problem>; 3] {
                 "must be the slug of an operating organization, or be left out",
             )
         }),
-        id.zip(operating).filter(|(id, namespace)| !is_within(id, namespace)).map(
-            |(_, namespace)| {
+        id.zip(operating)
+            .filter(|(id, namespace)| is_slug(namespace) && !is_within(id, namespace))
+            .map(|(_, namespace)| {
                 let form = format!("{}:<name>", Clean::new(namespace, LONGEST_ID));
                 Problem::at(
                     "/id",
@@ -99,8 +100,7 @@ fn identity(document: &Value) -> [Option<Problem>; 3] {
                         "must be {form}, after source.publisher or else the first operator's slug"
                     ),
                 )
-            },
-        ),
+            }),
         id.filter(|id| id.len() > LONGEST_ID).map(|_| {
             Problem::at(
                 "/id",
@@ -108,6 +108,11 @@ fn identity(document: &Value) -> [Option<Problem>; 3] {
             )
         }),
     ]
+}
+
+/// A slug that is not one has its own problem, and the id should not be bent to fit it.
+fn is_slug(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
 
 pub fn is_within(id: &str, namespace: &str) -> bool {
@@ -132,14 +137,15 @@ fn is_secure(link: &str) -> bool {
 
 /// These pass the Hub's validation, and then fail in its database.
 fn unstorable_instants(document: &Value) -> Vec<Problem> {
-    let is_unstorable = |text: &str| text.contains(":60") || text.starts_with("0000-");
+    let is_unstorable =
+        |text: &str| text.contains(":60") || text.starts_with("0000-") || !text.is_ascii();
     ["opensAt", "postedAt"]
         .into_iter()
         .filter(|name| document[name].as_str().is_some_and(is_unstorable))
         .map(|name| {
             Problem::at(
                 &format!("/{name}"),
-                "must not have second 60 or year 0000, which the Hub cannot store",
+                "must not have second 60, year 0000 or an unusual space, which the Hub cannot store",
             )
         })
         .collect()

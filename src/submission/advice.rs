@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::places::at;
+use super::places::{at, matching};
 
 const TIER: &str = "/fundingDetails/rewardTiers/*";
 const MOST_NEW_ORGANIZATIONS: usize = 10;
@@ -78,6 +78,11 @@ pub fn warnings(document: &Value, now: Timestamp) -> Vec<String> {
             past_deadlines(document, now),
             "the date is past, but the status is open",
         ),
+        warning(
+            "hub_may_refuse",
+            fragile_places(document),
+            "the Hub can fail on a label of several kilobytes, or a member named __proto__ or prototype",
+        ),
         many_organizations(document),
     ];
     unconventional.into_iter().chain(others).flatten().collect()
@@ -119,13 +124,33 @@ fn inverted(document: &Value, pattern: &str, low: &str, high: &str) -> Vec<Strin
     })
 }
 
+/// The day on which an event or a round began says nothing about being late.
 fn past_deadlines(document: &Value, now: Timestamp) -> Vec<String> {
-    paths(document, "/deadlines/*", |deadline| {
+    let is_past = |deadline: &Value| {
         let date = deadline["date"].as_str().and_then(|date| date.parse::<Timestamp>().ok());
-        document["status"] == "open"
-            && deadline["deadlineType"] == "fixed"
-            && date.is_some_and(|at| at <= now)
-    })
+        let is_start = deadline["label"].as_str().is_some_and(|label| label.ends_with("start"));
+        deadline["deadlineType"] == "fixed" && !is_start && date.is_some_and(|at| at <= now)
+    };
+    paths(document, "/deadlines/*", |deadline| document["status"] == "open" && is_past(deadline))
+}
+
+/// Limits of the Hub's parser and database, which its API does not promise either way.
+fn fragile_places(document: &Value) -> Vec<String> {
+    const LONGEST_INDEXED_BYTES: usize = 2000;
+    const INDEXED: [&str; 4] = [
+        "/ecosystems/*",
+        "/categories/*",
+        "/operatingOrganizations/*/slug",
+        "/sponsoringOrganizations/*/slug",
+    ];
+
+    let is_long =
+        |value: &Value| value.as_str().is_some_and(|text| text.len() > LONGEST_INDEXED_BYTES);
+    let poisons =
+        !matching(&document["@context"], &|name| name == "__proto__" || name == "prototype")
+            .is_empty();
+    let long = INDEXED.iter().flat_map(|pattern| paths(document, pattern, is_long));
+    long.chain(poisons.then(|| "/@context".to_owned())).collect()
 }
 
 /// Only the Hub knows which slugs are new to it, so this cannot be a refusal.

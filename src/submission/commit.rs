@@ -36,6 +36,7 @@ impl Submitter {
 
     pub async fn send(&self, claim: Claim) -> Result<Receipt, Failure> {
         let listing_id = claim.listing_id().to_owned();
+        let check = self.approvals.submissions_command(claim.binding());
         match self.account.submit(claim).await {
             Ok(receipt) => Ok(receipt),
             Err(SendError::NotConnected(failure)) => Err(failure.unsent().adding(SPENT)),
@@ -44,7 +45,10 @@ impl Submitter {
             }
             Err(SendError::Uncertain { cause, quoted }) => {
                 let found = self.account.presence(&listing_id).await;
-                Err(may_have_landed(&cause).adding(&finding(found)).quoting(quoted))
+                Err(may_have_landed(&cause)
+                    .adding(&finding(found))
+                    .adding(&format!("The command:\n{check}"))
+                    .quoting(quoted))
             }
         }
     }

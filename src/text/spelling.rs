@@ -2,7 +2,11 @@
 
 /// Trims as JavaScript, and so the Hub, does: a byte-order mark counts as space.
 pub fn trimmed(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}')
+    text.trim_matches(is_space)
+}
+
+pub fn is_space(character: char) -> bool {
+    (character.is_whitespace() && character != '\u{85}') || character == '\u{FEFF}'
 }
 
 /// Lowercase letters and digits alone: `VC Fund`, `vc-fund` and `vc_fund` are one spelling.
