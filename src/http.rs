@@ -1,11 +1,13 @@
 //! The outgoing client: one origin, trusted roots, proxies, a deadline and a size cap.
 
 use std::error::Error;
+use std::io::{self, BufRead, Read};
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use reqwest::header::{ACCEPT, HeaderMap, HeaderValue};
-use reqwest::{Certificate, Client, Method, RequestBuilder, StatusCode, redirect};
+use reqwest::{Certificate, Client, Method, RequestBuilder, Response, StatusCode, redirect};
+use tokio::runtime::Handle;
 use url::Url;
 
 use crate::VERSION;
@@ -14,7 +16,7 @@ use crate::text::Clean;
 
 /// Covers headers and body. Fixed, so that no setting lets a stalled peer hold a call for longer.
 pub const DEADLINE: Duration = Duration::from_secs(20);
-const BODY_CAP: usize = 1 << 20;
+pub const BODY_CAP: usize = 1 << 20;
 const MOST_REDIRECTS: usize = 3;
 const EXTRA_ROOTS_VARIABLE: &str = "NODE_EXTRA_CA_CERTS";
 
@@ -22,7 +24,7 @@ const EXTRA_ROOTS_VARIABLE: &str = "NODE_EXTRA_CA_CERTS";
 pub enum HttpError {
     #[error("could not be reached")]
     NotConnected(Clean),
-    #[error("did not finish its answer within the deadline of {} seconds", DEADLINE.as_secs())]
+    #[error("did not finish its answer within the deadline ({} seconds, more for the export)", DEADLINE.as_secs())]
     TimedOut,
     #[error("broke off its answer")]
     Broken(Clean),
@@ -139,7 +141,10 @@ impl Http {
 
 /// Sends a request and reads its whole reply, giving up as soon as it passes the cap.
 pub async fn exchange(request: RequestBuilder) -> Result<Reply, HttpError> {
-    let mut response = request.send().await?;
+    read_capped(request.send().await?).await
+}
+
+pub async fn read_capped(mut response: Response) -> Result<Reply, HttpError> {
     if response.content_length().is_some_and(|length| length > BODY_CAP as u64) {
         return Err(HttpError::TooLarge);
     }
@@ -151,6 +156,34 @@ pub async fn exchange(request: RequestBuilder) -> Result<Reply, HttpError> {
         body.extend_from_slice(&chunk);
     }
     Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body })
+}
+
+/// A body for a blocking thread to read as it arrives.
+pub struct BodyReader {
+    response: Response,
+    runtime: Handle,
+    chunk: io::Cursor<Vec<u8>>,
+}
+
+impl BodyReader {
+    pub fn new(response: Response) -> Self {
+        Self { response, runtime: Handle::current(), chunk: io::Cursor::default() }
+    }
+}
+
+impl Read for BodyReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.chunk.fill_buf()?.is_empty() {
+            let next = self.runtime.block_on(self.response.chunk());
+            match next
+                .map_err(|error| io::Error::other(format!("the Hub {}", HttpError::from(error))))?
+            {
+                Some(chunk) => self.chunk = io::Cursor::new(chunk.into()),
+                None => break,
+            }
+        }
+        self.chunk.read(buffer)
+    }
 }
 
 /// Like Node, warns about a file that cannot be used and goes on with the system's roots.

@@ -15,6 +15,9 @@ pub struct Arguments {
     /// Where approvals, budgets and the audit log are kept [default: ~/.rfphub]
     #[arg(long, global = true, value_name = "DIR")]
     pub state_dir: Option<String>,
+    /// Search and fetch from this export of the Hub, offline
+    #[arg(long, global = true, value_name = "FILE")]
+    pub snapshot: Option<String>,
     /// Print the version
     #[arg(short = 'v', long)]
     pub version: bool,

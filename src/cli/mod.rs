@@ -15,8 +15,9 @@ use clap::Parser;
 use itertools::Itertools;
 
 use crate::approval::Approvals;
-use crate::config::{self, Launcher, StatePath};
+use crate::config::{self, Launcher};
 use crate::hub::{Account, Hub};
+use crate::search::Searcher;
 use crate::state::StateDir;
 use crate::submission::Submitter;
 use crate::text::{ApiKey, Clean, console, limits};
@@ -31,8 +32,8 @@ pub fn run(argv: Vec<String>) -> u8 {
     let launcher = Launcher::new(argv.first().cloned().unwrap_or_default());
     let outcome = match Arguments::try_parse_from(argv) {
         Ok(Arguments { version: true, .. }) => terminal::print(&format!("{VERSION}\n")),
-        Ok(Arguments { command, state_dir, .. }) => {
-            dispatch(command, &Setting { key, launcher, state_dir })
+        Ok(Arguments { command, state_dir, snapshot, .. }) => {
+            dispatch(command, &Setting { key, launcher, state_dir, snapshot })
         }
         Err(usage) => explain_usage(&usage),
     };
@@ -65,9 +66,11 @@ fn dispatch(command: Option<Command>, setting: &Setting) -> Outcome {
 
 fn serve_stdio(setting: &Setting) -> Outcome {
     let (hub, state) = (setting.hub()?, setting.state()?);
+    let searcher = setting.searcher(hub.clone())?;
     let submitter = match setting.key.clone() {
         Some(key) => Some(Submitter::new(
-            Account::new(hub.clone(), key),
+            Account::new(hub, key),
+            searcher.clone(),
             state.clone(),
             setting.approvals()?,
         )),
@@ -75,7 +78,7 @@ fn serve_stdio(setting: &Setting) -> Outcome {
     };
     let writes = if submitter.is_some() { "on" } else { "off" };
     console::warn(&format!("{VERSION} serving MCP on stdio; submitting is {writes}"));
-    let signal = process::block_on(stdio::serve(hub, state, submitter))??;
+    let signal = process::block_on(stdio::serve(searcher, state, submitter))??;
     Ok(signal.map_or(Exit::SUCCESS, |number| Exit(128 + number)))
 }
 
@@ -84,6 +87,7 @@ struct Setting {
     key: Option<ApiKey>,
     launcher: Launcher,
     state_dir: Option<String>,
+    snapshot: Option<String>,
 }
 
 impl Setting {
@@ -92,7 +96,16 @@ impl Setting {
     }
 
     fn state(&self) -> Result<StateDir, Stop> {
-        Ok(StateDir::new(StatePath::resolve(self.state_dir.as_deref())?))
+        Ok(StateDir::new(config::state_path(self.state_dir.as_deref())?))
+    }
+
+    fn searcher(&self, hub: Arc<Hub>) -> Result<Arc<Searcher>, Stop> {
+        let snapshot = self
+            .snapshot
+            .as_deref()
+            .map(|path| config::absolute_path("--snapshot", path))
+            .transpose()?;
+        Ok(Arc::new(Searcher::new(hub, self.state()?, snapshot)))
     }
 
     fn approvals(&self) -> Result<Approvals, Stop> {

@@ -2,11 +2,11 @@
 
 mod launcher;
 mod origin;
-mod state_path;
+mod paths;
 
 pub use launcher::Launcher;
 pub use origin::{Origin, is_loopback};
-pub use state_path::StatePath;
+pub use paths::{absolute_path, state_path};
 
 use crate::text::spelling::trimmed;
 use crate::text::{ApiKey, console};
@@ -25,10 +25,8 @@ pub enum ConfigError {
          where {KEY_VARIABLE} may be sent. Set it to the Hub's origin."
     )]
     PlaceholderBaseWithKey,
-    #[error("No home directory is known for this user. Pass --state-dir with an absolute path.")]
-    NoHome,
-    #[error("--state-dir {0}. Give it an absolute path.")]
-    StateDir(&'static str),
+    #[error("The path of {flag} {why}. Pass {flag} with an absolute path.")]
+    Path { flag: &'static str, why: &'static str },
 }
 
 /// The key, if a real one is set.

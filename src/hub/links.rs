@@ -53,8 +53,8 @@ impl Links {
         let harmless = listing.id.clean(LONGEST_ID).as_str() == id;
         let Some(id) = segment(id).ok().filter(|_| harmless) else { return Self::default() };
         Self {
-            apply: listing.has_apply_link.then(|| Self::pattern(origin, &id, "apply")),
-            source: listing.has_source_link.then(|| Self::pattern(origin, &id, "source")),
+            apply: listing.apply_link.as_ref().map(|_| Self::pattern(origin, &id, "apply")),
+            source: listing.source_link.as_ref().map(|_| Self::pattern(origin, &id, "source")),
         }
     }
 

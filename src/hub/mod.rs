@@ -2,6 +2,7 @@
 
 mod account;
 mod answer;
+mod export;
 mod links;
 mod list;
 mod lookup;
@@ -16,6 +17,7 @@ use serde_json::Value;
 use url::Url;
 
 pub use account::{Account, Profile, Submission};
+pub use export::{Export, read_export};
 pub use links::{LONGEST_ID, Links, check_id};
 pub use list::ListQuery;
 pub use lookup::Presence;

@@ -2,6 +2,7 @@
 
 pub mod arguments;
 pub mod output;
+pub mod progress;
 pub mod schema;
 
 use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};

@@ -1,26 +1,24 @@
 //! Finding listings, and the rows that describe them.
 
+mod catalog;
+mod duplicates;
+mod facets;
+mod filter;
 mod gap;
 mod hub_list;
+mod language;
+mod matches;
 mod moment;
+mod order;
+mod organizations;
 mod query;
+mod ranking;
+mod results;
 mod row;
-
-use schemars::JsonSchema;
-use serde::Serialize;
+mod searcher;
 
 pub use gap::Gap;
-pub use hub_list::{check, search};
 pub use query::Query;
+pub use results::{Results, Source, SourceKind};
 pub use row::Row;
-
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Results {
-    pub total: usize,
-    pub page: usize,
-    pub limit: usize,
-    pub total_pages: usize,
-    pub items: Vec<Row>,
-    pub gaps: Vec<Gap>,
-}
+pub use searcher::{Searcher, Waiting};

@@ -6,36 +6,53 @@ use serde::Deserialize;
 
 use super::moment::Moment;
 use crate::error::{Failure, Problem};
-use crate::standard::{FundingType, Status};
+use crate::standard::{Availability, FundingType, Status};
 
 const DEFAULT_LIMIT: usize = 10;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Query {
-    /// One literal substring of the title, summary or description.
+    /// Keywords, a name or a whole question. A "quoted phrase" is exact.
     #[schemars(length(max = 200))]
     pub q: Option<String>,
     pub funding_type: Vec<FundingType>,
+    /// Worked out today. open, rolling and undated can be applied to now.
+    pub availability: Vec<Availability>,
+    /// As the publisher last stated it; prefer availability.
     pub status: Vec<Status>,
     /// Any of these, such as Arbitrum.
     #[schemars(length(max = 50), inner(length(min = 1, max = 100)))]
     pub ecosystem: Vec<String>,
-    /// Any of these, such as DeFi.
+    /// Any of these. Tags are sparse; q finds more.
     #[schemars(length(max = 50), inner(length(min = 1, max = 100)))]
     pub category: Vec<String>,
-    /// Slug of an operator or sponsor.
+    /// Slug or name of an operator or sponsor.
     #[schemars(length(max = 200))]
     pub organization: Option<String>,
-    /// Compares bare numbers in any currency, and a pool stands in for an award.
+    /// One award can reach this much.
     pub min_award: Option<f64>,
+    /// One award can be this small.
     pub max_award: Option<f64>,
-    /// Inclusive: 2027-03-01, an RFC 3339 instant, or days from now (30d).
+    /// The whole pool is at least this.
+    pub min_budget: Option<f64>,
+    /// Of the amounts; default USD, with dollar stablecoins. Alone, it filters.
+    #[schemars(length(max = 16))]
+    pub currency: Option<String>,
+    /// Bounds applyBy, inclusive: 2027-03-01, an RFC 3339 instant, or days from now (30d).
     pub deadline_after: Option<String>,
-    /// Inclusive, like deadlineAfter.
+    /// Like deadlineAfter.
     pub deadline_before: Option<String>,
+    /// A date, or days ago (-7d).
+    pub posted_after: Option<String>,
+    /// For hackathons and accelerators.
+    pub online: Option<bool>,
+    /// Default: best match, or without q nearest applyBy, favouring what is still open.
     pub sort: Option<Sort>,
+    /// Default: desc for relevance and award, asc for dates.
     pub order: Option<Order>,
+    /// Adds counts by type, ecosystem, category and funder.
+    pub facets: bool,
     #[schemars(range(min = 1, max = 1_000_000))]
     pub page: Option<usize>,
     /// Default 10.
@@ -46,8 +63,9 @@ pub struct Query {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
-#[expect(clippy::enum_variant_names, reason = "these are the names of the Hub's fields")]
 pub enum Sort {
+    Relevance,
+    Award,
     NextDeadlineAt,
     OpensAt,
     PostedAt,
@@ -64,8 +82,9 @@ pub enum Order {
 }
 
 /// The query's dates as inclusive instants.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Dates {
+    pub posted_after: Option<Timestamp>,
     pub deadline_after: Option<Timestamp>,
     pub deadline_before: Option<Timestamp>,
 }
@@ -86,6 +105,7 @@ impl Query {
             moment.map_err(|why| problems.push(Problem::at(path, why))).ok()
         };
         let dates = Dates {
+            posted_after: read("/postedAfter", &self.posted_after).map(|at| at.first),
             deadline_after: read("/deadlineAfter", &self.deadline_after).map(|at| at.first),
             deadline_before: read("/deadlineBefore", &self.deadline_before).map(|at| at.last),
         };

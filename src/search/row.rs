@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::config::Origin;
 use crate::hub::Links;
-use crate::standard::{Listing, Organization};
+use crate::standard::{Availability, Listing, Millis, Organization};
 use crate::text::{Clean, limits};
 
 const MOST_VALUES: usize = 8;
@@ -19,12 +19,17 @@ pub struct Row {
     pub title: Clean,
     pub funding_type: Clean,
     pub status: Clean,
+    pub availability: Availability,
+    pub apply_by: Option<Clean>,
     pub organizations: Vec<Operator>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub organizations_omitted: Option<usize>,
     pub ecosystems: Vec<Clean>,
     pub ecosystems_omitted: usize,
     pub award_summary: Option<String>,
+    // Only beside a per-award figure: by itself, the pool is the summary.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pool_summary: Option<String>,
     pub next_deadline: Option<Clean>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub apply_url: Option<String>,
@@ -44,6 +49,8 @@ impl Row {
         let links = Links::of(listing, origin);
         let ecosystems = listing.ecosystems.iter().take(MOST_VALUES);
         let omitted = |count: usize| count.saturating_sub(MOST_VALUES);
+        let now = now.as_millisecond();
+        let written = |at: Option<Millis>| Some(listing.as_written(at?)?.clean(limits::LABEL));
         Self {
             id: listing.id.clean(limits::ID),
             namespace: Clean::new(namespace, limits::ID),
@@ -55,7 +62,10 @@ impl Row {
             ecosystems: ecosystems.map(|name| name.clean(limits::LABEL)).collect(),
             ecosystems_omitted: omitted(listing.ecosystems.len()),
             award_summary: listing.award.summary(),
-            next_deadline: listing.next_deadline(now).map(|d| d.as_written.clean(limits::LABEL)),
+            pool_summary: listing.award.per_award().and(listing.award.pool()),
+            availability: listing.timing.availability(now),
+            apply_by: written(listing.timing.apply_by(now)),
+            next_deadline: written(listing.timing.next_date(now)),
             apply_url: links.apply,
             source_url: links.source,
         }

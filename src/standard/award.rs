@@ -1,19 +1,37 @@
-//! What a listing pays.
+//! What a listing pays. What one applicant can get and the whole pool are never mixed up.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::listing::text;
 use crate::text::Foreign;
 
 const LONGEST_CURRENCY: usize = 16;
+/// Tokens pegged to the dollar whose ticker does not say `USD`.
+const OTHER_DOLLARS: [&str; 8] = ["$", "US$", "DAI", "XDAI", "GHO", "FRAX", "DOLA", "BOLD"];
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Amounts {
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub pool: Option<f64>,
+}
+
+impl Amounts {
+    /// The highest figure stated for one award.
+    pub fn highest(&self) -> Option<f64> {
+        self.max.or(self.min)
+    }
+
+    pub fn lowest(&self) -> Option<f64> {
+        self.min.or(self.max)
+    }
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Award {
     pub currency: Option<Foreign>,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-    /// The whole programme's money, which says nothing about one award.
-    pub pool: Option<f64>,
+    pub amounts: Amounts,
 }
 
 impl Award {
@@ -29,25 +47,44 @@ impl Award {
         let (min, max) = stated.find(|(min, max)| min.or(*max).is_some()).unwrap_or_default();
         Self {
             currency: text(funding, "currency").filter(|code| !code.unchecked().trim().is_empty()),
-            min,
-            max,
-            pool: funding["budget"].as_f64(),
+            amounts: Amounts { min, max, pool: funding["budget"].as_f64() },
         }
     }
 
-    /// One line, such as `5000–20000 USD per award`.
-    pub fn summary(&self) -> Option<String> {
-        let currency = match &self.currency {
-            Some(code) => code.clean(LONGEST_CURRENCY).to_string(),
-            None => "(currency unstated)".to_owned(),
+    /// Such as `5000–20000 USD per award`.
+    pub fn per_award(&self) -> Option<String> {
+        let range = match (self.amounts.min.map(figure), self.amounts.max.map(figure)) {
+            (Some(min), Some(max)) => format!("{min}–{max}"),
+            (None, Some(max)) => format!("up to {max}"),
+            (min, None) => format!("from {}", min?),
         };
-        Some(match (self.min.map(figure), self.max.map(figure), self.pool.map(figure)) {
-            (Some(min), Some(max), _) => format!("{min}–{max} {currency} per award"),
-            (None, Some(max), _) => format!("up to {max} {currency} per award"),
-            (Some(min), None, _) => format!("from {min} {currency} per award"),
-            (None, None, pool) => format!("{} {currency} total budget", pool?),
-        })
+        Some(format!("{range} {} per award", self.unit()))
     }
+
+    pub fn pool(&self) -> Option<String> {
+        Some(format!("{} {} total budget", figure(self.amounts.pool?), self.unit()))
+    }
+
+    /// The award if one is stated, else the pool.
+    pub fn summary(&self) -> Option<String> {
+        self.per_award().or_else(|| self.pool())
+    }
+
+    fn unit(&self) -> String {
+        self.currency
+            .as_ref()
+            .map_or("(currency unstated)".into(), |code| code.clean(LONGEST_CURRENCY).to_string())
+    }
+}
+
+/// One spelling for a currency's code.
+pub fn currency_code(text: &str) -> String {
+    text.trim().to_uppercase()
+}
+
+/// Whether amounts in `code` compare with amounts in `wanted`. `USD` takes in dollar stablecoins.
+pub fn counts_as(code: &str, wanted: &str) -> bool {
+    code == wanted || (wanted == "USD" && (code.contains("USD") || OTHER_DOLLARS.contains(&code)))
 }
 
 /// As JavaScript prints it, which also keeps `1e300` short.

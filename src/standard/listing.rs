@@ -1,9 +1,10 @@
 //! A tolerant view of a published record: what is missing or of another type reads as absent.
 
 use jiff::Timestamp;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Award;
+use super::{Award, Millis, Timing};
 use crate::text::Foreign;
 
 #[derive(Debug, Clone)]
@@ -14,6 +15,14 @@ pub struct Organization {
 
 #[derive(Debug, Clone)]
 pub struct Deadline {
+    /// Empty when there is none.
+    pub label: Foreign,
+    /// `None` when it is rolling.
+    pub date: Option<WrittenDate>,
+}
+
+#[derive(Debug, Clone)]
+pub struct WrittenDate {
     pub at: Timestamp,
     pub as_written: Foreign,
 }
@@ -25,42 +34,55 @@ pub struct Listing {
     pub funding_type: Foreign,
     pub status: Foreign,
     pub operators: Vec<Organization>,
+    pub sponsors: Vec<Organization>,
     pub ecosystems: Vec<Foreign>,
+    pub categories: Vec<Foreign>,
     pub award: Award,
-    pub fixed_deadlines: Vec<Deadline>,
-    pub has_apply_link: bool,
-    pub has_source_link: bool,
+    pub deadlines: Vec<Deadline>,
+    pub timing: Timing,
+    pub apply_link: Option<Foreign>,
+    pub source_link: Option<Foreign>,
 }
 
 impl Listing {
     /// `None` when the value lacks what makes it a record at all.
     pub fn read(record: &Value) -> Option<Self> {
-        let operators = record.get("operatingOrganizations")?.as_array()?;
+        record.get("operatingOrganizations")?.as_array()?;
+        let organizations = |name| items(record, name).filter_map(organization).collect();
+        let labels =
+            |name| items(record, name).filter_map(Value::as_str).map(Foreign::from).collect();
+        let deadlines: Vec<Deadline> = items(record, "deadlines").filter_map(deadline).collect();
         Some(Self {
             id: text(record, "id")?,
             title: text(record, "title")?,
             funding_type: text(record, "fundingType")?,
             status: text(record, "status")?,
-            operators: operators.iter().filter_map(organization).collect(),
-            ecosystems: items(record, "ecosystems")
-                .filter_map(Value::as_str)
-                .map(Into::into)
-                .collect(),
+            operators: organizations("operatingOrganizations"),
+            sponsors: organizations("sponsoringOrganizations"),
+            ecosystems: labels("ecosystems"),
+            categories: labels("categories"),
             award: Award::read(record),
-            fixed_deadlines: items(record, "deadlines").filter_map(fixed_deadline).collect(),
-            has_apply_link: is_web_link(record, "applicationUrl"),
-            has_source_link: is_web_link(record, "website"),
+            timing: Timing::new(member(record, "status"), member(record, "opensAt"), &deadlines),
+            deadlines,
+            apply_link: web_link(record, "applicationUrl"),
+            source_link: web_link(record, "website"),
         })
     }
 
-    /// The earliest fixed date after `now`, whatever it is a date for.
-    pub fn next_deadline(&self, now: Timestamp) -> Option<&Deadline> {
-        self.fixed_deadlines.iter().filter(|deadline| deadline.at > now).min_by_key(|d| d.at)
+    /// The publisher's spelling of one of this listing's dates.
+    pub fn as_written(&self, at: Millis) -> Option<&Foreign> {
+        let mut dates = self.deadlines.iter().filter_map(|deadline| deadline.date.as_ref());
+        dates.find(|date| date.at.as_millisecond() == at).map(|date| &date.as_written)
     }
 }
 
+/// A member as `T`, if it is one.
+pub fn member<T: DeserializeOwned>(object: &Value, name: &str) -> Option<T> {
+    T::deserialize(object.get(name)?).ok()
+}
+
 pub(super) fn text(object: &Value, name: &str) -> Option<Foreign> {
-    object.get(name)?.as_str().map(Foreign::from)
+    member(object, name)
 }
 
 fn items<'a>(object: &'a Value, name: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
@@ -72,13 +94,19 @@ fn organization(entry: &Value) -> Option<Organization> {
     Some(Organization { name: name.or_else(|| slug.clone())?, slug: slug.unwrap_or_default() })
 }
 
-fn fixed_deadline(entry: &Value) -> Option<Deadline> {
-    let as_written = text(entry, "date").filter(|_| entry["deadlineType"] == "fixed")?;
-    Some(Deadline { at: as_written.unchecked().parse().ok()?, as_written })
+fn deadline(entry: &Value) -> Option<Deadline> {
+    let date = match entry["deadlineType"].as_str()? {
+        "fixed" => {
+            Some(WrittenDate { at: member(entry, "date")?, as_written: text(entry, "date")? })
+        }
+        "rolling" => None,
+        _ => return None,
+    };
+    Some(Deadline { label: text(entry, "label").unwrap_or_default(), date })
 }
 
 /// The Hub redirects only to http and https links, and answers 404 for the rest.
-fn is_web_link(record: &Value, name: &str) -> bool {
-    let link = record.get(name).and_then(Value::as_str).and_then(|link| url::Url::parse(link).ok());
-    link.is_some_and(|link| matches!(link.scheme(), "http" | "https"))
+fn web_link(record: &Value, name: &str) -> Option<Foreign> {
+    let is_web = |url: url::Url| matches!(url.scheme(), "http" | "https");
+    text(record, name).filter(|link| url::Url::parse(link.unchecked()).is_ok_and(is_web))
 }

@@ -4,11 +4,15 @@ mod award;
 mod document;
 mod formats;
 mod listing;
+mod places;
 mod rules;
 mod schema;
+mod timing;
 mod vocabulary;
 
-pub use award::Award;
-pub use listing::{Listing, Organization};
+pub use award::{Amounts, Award, counts_as, currency_code};
+pub use listing::{Listing, Organization, member};
+pub use places::{at, matching};
 pub use schema::{problems, schema, shape};
+pub use timing::{Availability, Millis, Timing};
 pub use vocabulary::{FundingType, Status};

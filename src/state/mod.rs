@@ -13,27 +13,26 @@ use std::path::{Path, PathBuf};
 
 pub use private::PrivateDir;
 
-use crate::config::StatePath;
 use crate::error::{Code, Failure};
 use crate::text::{Clean, limits};
 
 #[derive(Debug, Clone)]
 pub struct StateDir {
-    path: StatePath,
+    path: PathBuf,
 }
 
 impl StateDir {
-    pub fn new(path: StatePath) -> Self {
+    pub fn new(path: PathBuf) -> Self {
         Self { path }
     }
 
     pub fn path(&self) -> &Path {
-        &self.path.absolute
+        &self.path
     }
 
     /// Creates or verifies the directory. Called at each use, since it can change under us.
     pub fn open(&self) -> Result<PrivateDir, StateError> {
-        PrivateDir::ensure(self.path.absolute.clone())
+        PrivateDir::ensure(self.path.clone())
     }
 }
 

@@ -17,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 use crate::error::{Code, Failure};
 use crate::mcp::arguments::Decoder;
 use crate::mcp::output::Answer;
+use crate::mcp::progress::Progress;
 use crate::mcp::schema::{self, Object};
 use crate::state::budget::{self, Kind};
 use crate::state::{StateDir, audit};
@@ -51,6 +52,7 @@ pub struct Call {
     pub now: Timestamp,
     /// What the audit log will call it.
     pub kind: Kind,
+    pub progress: Progress,
     cancelled: CancellationToken,
 }
 
@@ -98,9 +100,10 @@ impl Gate {
         &self,
         name: &str,
         arguments: Object,
+        progress: Progress,
         cancelled: CancellationToken,
     ) -> CallToolResult {
-        let mut call = Call { now: Timestamp::now(), kind: Kind::Read, cancelled };
+        let mut call = Call { now: Timestamp::now(), kind: Kind::Read, progress, cancelled };
         let entry = audit::Entry::begin(name, &arguments, call.now);
         let outcome = match self.tools.iter().find(|tool| tool.name() == name) {
             Some(tool) => AssertUnwindSafe(tool.pass(arguments, &self.state, &mut call))
@@ -226,7 +229,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::config::StatePath;
 
     struct Fragile;
 
@@ -251,11 +253,13 @@ mod tests {
     #[tokio::test]
     async fn a_panic_fails_its_own_call_is_audited_and_spares_the_next() {
         let scratch = tempfile::tempdir().unwrap();
-        let state = StateDir::new(StatePath::resolve(scratch.path().to_str()).unwrap());
+        let state = StateDir::new(scratch.path().into());
         let gate = Gate::new(state).with(Fragile);
         let text_after = async |panic: bool| {
             let arguments = Object::from_iter([("panic".into(), json!(panic))]);
-            let result = gate.call("fragile", arguments, CancellationToken::new()).await;
+            let result = gate
+                .call("fragile", arguments, Progress::default(), CancellationToken::new())
+                .await;
             json!(result)["content"][0]["text"].as_str().unwrap().to_owned()
         };
 

@@ -16,7 +16,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio_util::sync::CancellationToken;
 
-use crate::hub::Hub;
+use crate::mcp::progress::Progress;
+use crate::search::Searcher;
 use crate::state::StateDir;
 use crate::submission::Submitter;
 use crate::{mcp, process};
@@ -26,11 +27,13 @@ use tools::{FetchTool, SearchTool, SubmitTool};
 /// Serves until input ends or a signal comes, and every running call has been answered. Returns
 /// the number of that signal.
 pub async fn serve(
-    hub: Arc<Hub>,
+    searcher: Arc<Searcher>,
     state: StateDir,
     submitter: Option<Submitter>,
 ) -> io::Result<Option<u8>> {
-    let mut gate = Gate::new(state).with(SearchTool { hub: hub.clone() }).with(FetchTool { hub });
+    let mut gate = Gate::new(state)
+        .with(SearchTool { searcher: searcher.clone() })
+        .with(FetchTool { searcher });
     let stop = CancellationToken::new();
     let mut signalled = None;
     // Without the write tool there is nothing to finish, and a signal may kill at once.
@@ -74,7 +77,12 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default();
-        let mut call = pin!(self.gate.call(&request.name, arguments, context.ct.clone()));
+        let mut call = pin!(self.gate.call(
+            &request.name,
+            arguments,
+            Progress::of(&context),
+            context.ct.clone()
+        ));
         // Stopping cancels the call, which a commit that has begun ignores.
         if let Some(result) = self.stop.run_until_cancelled(&mut call).await {
             return Ok(result.into());

@@ -3,11 +3,11 @@
 use serde_json::Value;
 use url::Url;
 
-use super::places::{at, matching};
 use crate::approval::canonical;
 use crate::config::is_loopback;
 use crate::error::Problem;
 use crate::hub::LONGEST_ID;
+use crate::standard::{at, matching};
 use crate::text::Clean;
 use crate::text::redaction::redactor;
 use crate::text::spelling::trimmed;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::places::{at, matching};
+use crate::standard::{at, matching};
 
 const TIER: &str = "/fundingDetails/rewardTiers/*";
 const MOST_NEW_ORGANIZATIONS: usize = 10;

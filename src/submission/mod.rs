@@ -4,8 +4,9 @@ mod admission;
 mod advice;
 mod commit;
 mod lookups;
-mod places;
 mod preview;
+
+use std::sync::Arc;
 
 use serde_json::Value;
 use tokio::sync::OnceCell;
@@ -17,6 +18,7 @@ pub use preview::Summary;
 use crate::approval::{Approvals, Sealed};
 use crate::error::{Code, Failure, Problem};
 use crate::hub::{Account, Profile};
+use crate::search::Searcher;
 use crate::standard;
 use crate::state::StateDir;
 
@@ -34,6 +36,7 @@ pub fn check(document: &Value) -> Result<Findings, Failure> {
 
 pub struct Submitter {
     account: Account,
+    searcher: Arc<Searcher>,
     state: StateDir,
     pub approvals: Approvals,
     /// The Hub's verdict on the key, kept until exit. A failure to ask is not kept.
@@ -41,8 +44,13 @@ pub struct Submitter {
 }
 
 impl Submitter {
-    pub fn new(account: Account, state: StateDir, approvals: Approvals) -> Self {
-        Self { account, state, approvals, permission: OnceCell::new() }
+    pub fn new(
+        account: Account,
+        searcher: Arc<Searcher>,
+        state: StateDir,
+        approvals: Approvals,
+    ) -> Self {
+        Self { account, searcher, state, approvals, permission: OnceCell::new() }
     }
 
     /// Everything that both steps check first. Only a document that passes can be sealed.

@@ -5,10 +5,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::places::at;
 use super::{Submitter, admission, advice, lookups};
 use crate::approval::Sealed;
 use crate::error::Failure;
+use crate::standard::{Listing, at};
 use crate::state::budget::{self, Kind};
 use crate::text::{Clean, limits};
 
@@ -32,6 +32,15 @@ pub struct Summary {
     pub id_rule: &'static str,
     pub id_matches_namespace: bool,
     pub validator_warnings: Vec<String>,
+    // Absent when no catalog was at hand to look in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub likely_duplicates: Option<Vec<Lookalike>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Lookalike {
+    pub id: Clean,
+    pub title: Clean,
 }
 
 impl Submitter {
@@ -40,7 +49,18 @@ impl Submitter {
         let from_hub =
             lookups::ask(&self.account, self.permission().await?, sealed.listing_id()).await?;
         self.approvals.record_preview(sealed, &from_hub, now)?;
-        Ok(Summary::of(sealed, [advice::warnings(sealed.document(), now), from_hub].concat()))
+        let summary =
+            Summary::of(sealed, [advice::warnings(sealed.document(), now), from_hub].concat());
+        Ok(Summary { likely_duplicates: self.lookalikes(sealed, now), ..summary })
+    }
+
+    fn lookalikes(&self, sealed: &Sealed, now: Timestamp) -> Option<Vec<Lookalike>> {
+        let found = self.searcher.likely_duplicates(&Listing::read(sealed.document())?, now)?;
+        let shown = |old: &Listing| Lookalike {
+            id: old.id.clean(limits::ID),
+            title: old.title.clean(limits::TITLE),
+        };
+        Some(found.iter().map(shown).collect())
     }
 }
 
@@ -76,6 +96,7 @@ impl Summary {
             id_rule: "The id must be <namespace>:<name>.",
             id_matches_namespace: admission::is_within(sealed.listing_id(), namespace),
             validator_warnings,
+            likely_duplicates: None,
         }
     }
 }

@@ -14,6 +14,7 @@ use std::io::Read;
 use sha2::{Digest, Sha256};
 
 pub use foreign::{Clean, Foreign};
+pub use invisible::is_invisible;
 pub use key::ApiKey;
 
 /// "1 record", "2 records".

@@ -78,9 +78,18 @@ impl PrivateDir {
         was_there(platform::move_durably(&path, &to.join(name))).map_err(StateError::at(&path))
     }
 
-    /// Reads a file whose content we will act on. One that was exposed is refused, not repaired:
-    /// a tighter mode now would not make what is in it ours.
     pub fn read_trusted(&self, name: &str) -> Result<Option<Vec<u8>>, StateError> {
+        let Some(file) = self.open_trusted(name)? else { return Ok(None) };
+        let mut content = Vec::with_capacity(1024);
+        file.take(LARGEST_FILE)
+            .read_to_end(&mut content)
+            .map_err(StateError::at(&self.join(name)))?;
+        Ok(Some(content))
+    }
+
+    /// Opens a file whose content we will act on. One that was exposed is refused, not repaired:
+    /// a tighter mode now would not make what is in it ours.
+    pub fn open_trusted(&self, name: &str) -> Result<Option<File>, StateError> {
         let path = self.join(name);
         let file = match open_regular(&path, OpenOptions::new().read(true)) {
             Err(StateError::Unusable { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
@@ -94,9 +103,7 @@ impl PrivateDir {
                 reason: "it is not this user's, with mode 0600",
             });
         }
-        let mut content = Vec::with_capacity(1024);
-        file.take(LARGEST_FILE).read_to_end(&mut content).map_err(StateError::at(&path))?;
-        Ok(Some(content))
+        Ok(Some(file))
     }
 
     /// Replaces a file in one step, so that a crash leaves the old content or the new.

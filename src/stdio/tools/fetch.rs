@@ -7,17 +7,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::Failure;
-use crate::hub::{self, Hub, Links, Record};
+use crate::hub::{self, Links, Record};
 use crate::mcp::NOTICE;
 use crate::mcp::output::Answer;
 use crate::mcp::schema::Object;
+use crate::search::{Searcher, Source, SourceKind};
 use crate::stdio::gate::{Call, Tool};
 use crate::text::fence;
 use crate::text::redaction::redactor;
 use jiff::Timestamp;
 
 pub struct FetchTool {
-    pub hub: Arc<Hub>,
+    pub searcher: Arc<Searcher>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,6 +32,8 @@ pub struct Input {
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
     notice: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<Source>,
     #[schemars(with = "Object")]
     opportunity: Value,
     links: Links,
@@ -48,17 +51,23 @@ impl Tool for FetchTool {
         hub::check_id(&input.id).map_err(|why| Failure::invalid_argument("/id", why))
     }
 
-    async fn run(&self, input: Input, _: &mut Call) -> Result<Answer<Output>, Failure> {
-        let Record { mut document, listing } = self.hub.record(&input.id).await?;
+    async fn run(&self, input: Input, call: &mut Call) -> Result<Answer<Output>, Failure> {
+        let (Record { mut document, listing }, source) =
+            self.searcher.record(&input.id, call.now).await?;
+        let source = Some(source).filter(|source| source.kind == SourceKind::Snapshot);
         // Before it is escaped, so that the text parses to the same value as the structured form.
         redactor().json(&mut document);
-        let links = Links::of(&listing, self.hub.origin());
+        let links = Links::of(&listing, self.searcher.origin());
         let text = format!(
-            "{NOTICE}\nApply: {}\nSource: {}\n{}",
+            "{NOTICE}{}\nApply: {}\nSource: {}\n{}",
+            source.map(|source| format!("\nFrom {source}.")).unwrap_or_default(),
             links.apply.as_deref().unwrap_or("no link"),
             links.source.as_deref().unwrap_or("no link"),
             fence::enclose("opportunity", &fence::escaped_json(&document)),
         );
-        Ok(Answer { text, structured: Output { notice: NOTICE, opportunity: document, links } })
+        Ok(Answer {
+            text,
+            structured: Output { notice: NOTICE, source, opportunity: document, links },
+        })
     }
 }

@@ -9,17 +9,17 @@ use serde::Serialize;
 
 use crate::config::Origin;
 use crate::error::Failure;
-use crate::hub::{Hub, Links};
+use crate::hub::Links;
 use crate::mcp::NOTICE;
 use crate::mcp::output::Answer;
-use crate::search::{self, Query, Results, Row};
+use crate::search::{Query, Results, Row, Searcher, Waiting};
 use crate::stdio::gate::{Call, Tool};
 use crate::text::{counted, fence};
 
 const DETAIL_HINT: &str = "For description and eligibility, call fetch_opportunity with an id.";
 
 pub struct SearchTool {
-    pub hub: Arc<Hub>,
+    pub searcher: Arc<Searcher>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -41,12 +41,13 @@ impl Tool for SearchTool {
     type Output = Output;
 
     fn check(&self, query: &Query, now: Timestamp) -> Result<(), Failure> {
-        search::check(query, now)
+        query.dates(now).map(drop)
     }
 
     async fn run(&self, query: Query, call: &mut Call) -> Result<Answer<Output>, Failure> {
-        let results = search::search(&self.hub, &query, call.now).await?;
-        let text = render(&results, self.hub.origin());
+        let report = |seconds| call.progress.report(seconds, "Downloading the catalog");
+        let results = self.searcher.search(&query, call.now, &Waiting::for_a_call(&report)).await?;
+        let text = render(&results, self.searcher.origin());
         Ok(Answer {
             text,
             structured: Output { notice: NOTICE, detail_hint: DETAIL_HINT, results },
@@ -56,28 +57,34 @@ impl Tool for SearchTool {
 
 /// Our own words come first, since some clients cut long output.
 fn render(results: &Results, origin: &Origin) -> String {
-    let Results { total, page, total_pages, items, gaps, .. } = results;
+    let Results { source, total, page, total_pages, items, gaps, facets, .. } = results;
     let mut lines = vec![NOTICE.to_owned()];
-    lines.push(format!("{}, page {page} of {total_pages}.", counted(*total, "result")));
-    lines.extend(gaps.iter().map(|gap| format!("Gap ({}): {}", gap.code, gap.message)));
-    if items.is_empty() {
-        lines.push(
-            if *total == 0 {
-                "Try other words or fewer filters."
-            } else {
-                "That page is past the end."
-            }
-            .into(),
-        );
-    } else {
+    lines.push(format!(
+        "{}, page {page} of {total_pages}, from {source}.",
+        counted(*total, "result")
+    ));
+    lines.extend(gaps.iter().map(|gap| format!("Gap {}: {}", gap.code, gap.message)));
+    if !items.is_empty() {
         let [apply, source] = ["apply", "source"].map(|page| Links::pattern(origin, "<id>", page));
         lines.push(format!("Links: {apply} and {source}, unless a row lacks one. {DETAIL_HINT}"));
-        lines.push(
-            "Rows: id | title | type | status | operators | ecosystems | award | next deadline"
-                .into(),
-        );
-        lines.push(fence::enclose("rows", &items.iter().map(render_row).join("\n")));
+        lines
+            .push("Rows: id | title | type | availability | operators | ecosystems | award".into());
+    } else if *total == 0 {
+        lines.push("Try other words or fewer filters.".into());
+    } else {
+        lines.push("That page is past the end.".into());
     }
+
+    let named = gaps.iter().filter(|gap| !gap.values.is_empty());
+    let named = named.map(|gap| format!("{}: {}", gap.code, gap.values.iter().join(", ")));
+    let counts = facets.iter().flat_map(|facets| facets.by_argument()).map(|(argument, counts)| {
+        format!(
+            "{argument}: {}",
+            counts.iter().map(|c| format!("{} ({})", c.value, c.count)).join(", ")
+        )
+    });
+    let foreign = named.chain(counts).chain(items.iter().map(render_row)).join("\n");
+    lines.extend((!foreign.is_empty()).then(|| fence::enclose("results", &foreign)));
     lines.join("\n")
 }
 
@@ -89,15 +96,30 @@ fn render_row(row: &Row) -> String {
         row.id.to_string(),
         row.title.to_string(),
         row.funding_type.to_string(),
-        row.status.to_string(),
+        render_timing(row),
         operators + &more(row.organizations_omitted.unwrap_or(0)),
         row.ecosystems.iter().join(", ") + &more(row.ecosystems_omitted),
-        row.award_summary.clone().unwrap_or_default(),
-        row.next_deadline.iter().join(""),
+        row.award_summary.iter().chain(&row.pool_summary).join("; "),
     ];
     cells.extend(row.apply_url.is_none().then(|| "no apply link".to_owned()));
     cells.extend(row.source_url.is_none().then(|| "no source link".to_owned()));
     // A publisher's own bar must not forge a column.
     let cell = |text: &String| if text.is_empty() { "-".into() } else { text.replace('|', "¦") };
     cells.iter().map(cell).join(" | ")
+}
+
+/// Repeats nothing: the stated status and the next date show only where they add something.
+fn render_timing(row: &Row) -> String {
+    let availability = row.availability.as_ref();
+    let stated = Some(&row.status).filter(|status| status.as_str() != availability);
+    let next = row.next_deadline.as_ref().filter(|_| row.next_deadline != row.apply_by);
+    [
+        Some(availability.to_owned()),
+        stated.map(|status| format!("status {status}")),
+        row.apply_by.as_ref().map(|at| format!("apply by {at}")),
+        next.map(|at| format!("next date {at}")),
+    ]
+    .into_iter()
+    .flatten()
+    .join(", ")
 }

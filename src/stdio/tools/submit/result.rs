@@ -71,7 +71,7 @@ pub fn pending(id: &ApprovalId, preview: Summary, command: &str) -> Answer<Outpu
          call submit_opportunity again with the same document and this approvalId.",
         WINDOW.as_mins()
     );
-    let listing = format!(
+    let mut listing = format!(
         "id: {}\ntitle: {}\ntype: {}, {}\noperators: {}\naward: {}\ndeadlines: {}",
         preview.id,
         preview.title,
@@ -81,6 +81,9 @@ pub fn pending(id: &ApprovalId, preview: Summary, command: &str) -> Answer<Outpu
         Value::Object(preview.award_fields.clone()),
         preview.deadline_count,
     );
+    for duplicate in preview.likely_duplicates.iter().flatten() {
+        listing += &format!("\nlikely duplicate of: {} {}", duplicate.id, duplicate.title);
+    }
     let mut lines = vec![
         format!("Status: pending. approvalId: {id}"),
         instruction.clone(),

@@ -1,0 +1,43 @@
+//! Public listings that a new document probably repeats.
+
+use jiff::Timestamp;
+
+use super::catalog::{Catalog, IndexError};
+use super::language::words;
+use super::matches::Matches;
+use super::query::{Dates, Query, Sort};
+use crate::standard::Listing;
+
+const CANDIDATES: usize = 25;
+const MOST_NAMED: usize = 5;
+const SAME_TITLE: f64 = 0.85;
+/// Enough when the operator or the application link is the same too.
+const SIMILAR_TITLE: f64 = 0.6;
+
+pub fn likely(
+    catalog: &Catalog,
+    new: &Listing,
+    now: Timestamp,
+) -> Result<Vec<Listing>, IndexError> {
+    let title = |listing: &Listing| words(listing.title.unchecked()).join(" ");
+    let operators =
+        new.operators.iter().take(3).flat_map(|operator| words(operator.name.unchecked()));
+    let text: Vec<String> =
+        words(new.title.unchecked()).into_iter().chain(operators).take(40).collect();
+    let query = Query { q: Some(text.join(" ")), sort: Some(Sort::Relevance), ..Query::default() };
+    let mut likely = Vec::new();
+    for number in Matches::of(catalog, &query, Dates::default(), now)?.page(0, CANDIDATES) {
+        let old = catalog.listing(number)?;
+        let likeness = strsim::sorensen_dice(&title(new), &title(&old));
+        let same_operator = new
+            .operators
+            .iter()
+            .any(|ours| old.operators.iter().any(|theirs| ours.slug == theirs.slug));
+        let same_link = new.apply_link.is_some() && new.apply_link == old.apply_link;
+        if likeness >= SAME_TITLE || same_link || (same_operator && likeness >= SIMILAR_TITLE) {
+            likely.push(old);
+        }
+    }
+    likely.truncate(MOST_NAMED);
+    Ok(likely)
+}
