@@ -1,35 +1,68 @@
-// A search in a running server, over keywords, sentences, misspellings and plain filters.
+// A search in a running server, over keywords, sentences, misspellings and plain filters. The
+// baseline does less: the Hub matches one substring, so most of these queries find it nothing.
 
 import { query } from "../data/queries.mjs";
-import { baseline, ours } from "../harness/commands.mjs";
+import { primeCache, searchCatalog, sizeLabel } from "../harness/catalog.mjs";
+import { baseline } from "../harness/commands.mjs";
 import { spawnHub } from "../harness/hub.mjs";
-import { interleave, percentile, warmTimes } from "../harness/sampling.mjs";
+import { bareNodeMemory, peakMemory } from "../harness/memory.mjs";
+import { interleave, median, percentile, warmTimes } from "../harness/sampling.mjs";
 import { withSession } from "../harness/session.mjs";
+import { atMost, atMostTimes } from "../harness/targets.mjs";
 
-/** @import { Command } from "../harness/support.mjs" */
+/** @import { Figure } from "../harness/report.mjs" */
+/** @import { Scope } from "../harness/support.mjs" */
 
-const ROUNDS = 5;
-const SIZE = 160;
+const CASES = [
+  { size: 160, rounds: 5, time: atMost(3), memory: atMostTimes(1.6) },
+  { size: 1_600, rounds: 3 },
+  { size: 16_000, rounds: 3, time: atMost(10) },
+];
 
 /**
- * @param {Command} command
- * @param {number} round
+ * @param {Scope} scope
+ * @param {(typeof CASES)[number]} options
+ * @returns {Promise<Figure[]>}
  */
-function searchTimes(command, round) {
-  return withSession(command, (session) => warmTimes(round, (n) => session.search(query(n))));
+async function measureCase(scope, { size, rounds, time, memory }) {
+  const origin = await spawnHub(scope, { size });
+  const primed = await primeCache(scope, origin);
+  const runs = await interleave(rounds, {
+    ours: async (round) =>
+      withSession(await primed(), async (session) => ({
+        times: await warmTimes(round, (n) => searchCatalog(session, query(n))),
+        mb: peakMemory(session.pid),
+      })),
+    baseline: async (round) =>
+      withSession(await baseline(scope, origin), (session) =>
+        warmTimes(round, (n) => session.search(query(n))),
+      ),
+    bareMemory: () => bareNodeMemory(scope, origin),
+  });
+  const ourTimes = runs.ours.flatMap((run) => run.times);
+  /** @type {(label: string, percent: number) => Figure} */
+  const timeAt = (label, percent) => ({
+    name: `Warm search, ${sizeLabel(size)}, ${label}`,
+    unit: "ms",
+    ours: percentile(ourTimes, percent),
+    versus: { name: "baseline", value: percentile(runs.baseline.flat(), percent) },
+  });
+  return [
+    { ...timeAt("median", 50), target: time },
+    timeAt("p95", 95),
+    {
+      name: `Peak memory while searching ${sizeLabel(size)}`,
+      unit: "MB",
+      ours: median(runs.ours.map((run) => run.mb)),
+      versus: { name: "bare Node", value: median(runs.bareMemory) },
+      target: memory,
+    },
+  ];
 }
 
 /** @type {import("../index.mjs").Scenario} */
 export async function measure(scope) {
-  const origin = await spawnHub(scope, { size: SIZE });
-  const runs = await interleave(ROUNDS, {
-    ours: async (round) => searchTimes(await ours(scope, origin), round),
-    baseline: async (round) => searchTimes(await baseline(scope, origin), round),
-  });
-  return Object.entries({ median: 50, p95: 95 }).map(([label, percent]) => ({
-    name: `Warm search, ${SIZE} records, ${label}`,
-    unit: "ms",
-    ours: percentile(runs.ours.flat(), percent),
-    versus: { name: "baseline", value: percentile(runs.baseline.flat(), percent) },
-  }));
+  const figures = [];
+  for (const options of CASES) figures.push(...(await measureCase(scope, options)));
+  return figures;
 }
