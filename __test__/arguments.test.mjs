@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import {
+  answeredFrom,
   failed,
   LIST_PATH,
   lastListQuery,
   RECORD,
   requestsTo,
   serve,
+  serveCatalog,
   succeeded,
 } from "./support/index.mjs";
 
@@ -32,12 +34,6 @@ describe("arguments that are refused", () => {
       ["page 0", { page: 0 }],
       ["limit 0", { limit: 0 }],
       ["limit 26", { limit: 26 }],
-      // The Hub would split, drop or crash on each of the rest.
-      ["a comma in a category", { category: ["Tools, Libraries"] }],
-      ["a comma in an ecosystem", { ecosystem: ["Ethereum,Base"] }],
-      ["NUL in the query", { q: "gr\0ant" }],
-      ["NUL in an organization", { organization: "lan\0tern" }],
-      ["NUL in a category", { category: ["De\0Fi"] }],
       ["an infinite award", { minAward: "Infinity" }],
       ["a page of 20 digits", { page: 1e19 }],
       ["a date in words", { deadlineAfter: "next week" }],
@@ -69,6 +65,25 @@ describe("arguments that are refused", () => {
       succeeded(await mcp.fetch(RECORD.id));
     });
   }
+
+  test("only the fallback refuses what the Hub's list would split or crash on", async (t) => {
+    const [fallback, catalog] = await Promise.all([serve(t), serveCatalog(t)]);
+    const cases = [
+      ["a comma in a category", { category: ["Tools, Libraries"] }],
+      ["a comma in an ecosystem", { ecosystem: ["Ethereum,Base"] }],
+      ["NUL in the query", { q: "gr\0ant" }],
+      ["NUL in an organization", { organization: "lan\0tern" }],
+      ["NUL in a category", { category: ["De\0Fi"] }],
+    ];
+    for (const [why, args] of cases) {
+      await t.test(why, async () => {
+        const text = failed(await fallback.mcp.search(args), "invalid_input");
+        assert.match(text, new RegExp(`^  - /${Object.keys(args)[0]}(/\\d+)?: \\S`, "m"));
+        assert.deepEqual(requestsTo(fallback.hub, LIST_PATH), []);
+        answeredFrom("catalog", await catalog.mcp.search(args));
+      });
+    }
+  });
 
   test("a missing id is named", async (t) => {
     const { mcp } = await serve(t);

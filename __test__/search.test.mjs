@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { faults } from "./hub/index.mjs";
-import { daysFromNow, makeRecord } from "./hub/records.mjs";
+import { daysFromNow, makeRecord, sampleRecords } from "./hub/records.mjs";
 import {
   failed,
   failList,
   pageOf,
   RECORD,
   serve,
+  serveLive,
   splitFences,
   succeeded,
   textOf,
@@ -21,7 +22,7 @@ const numbered = (count) =>
 /** One subtest for each `[name, overrides, expected]`: a record's row has that `member`. */
 async function checkRows(t, member, cases) {
   const records = cases.map(([, overrides], n) => makeRecord({ id: `case:${n}`, ...overrides }));
-  const { mcp } = await serve(t, { records });
+  const { mcp } = await serveLive(t, { records });
   const { items } = succeeded(await mcp.search({ limit: 25 }));
   for (const [n, [name, , expected]] of cases.entries()) {
     await t.test(name, () => {
@@ -50,7 +51,7 @@ describe("a row", () => {
   });
 
   test("has the members that 0.1 gave it", async (t) => {
-    const { hub, mcp } = await serve(t, { records: [record] });
+    const { hub, mcp } = await serveLive(t, { records: [record] });
 
     const [row] = succeeded(await mcp.search()).items;
 
@@ -72,7 +73,7 @@ describe("a row", () => {
   });
 
   test("holds no publisher prose and no publisher URL, in either form", async (t) => {
-    const { mcp } = await serve(t, { records: [record] });
+    const { mcp } = await serveLive(t, { records: [record] });
 
     const result = await mcp.search({ q: "prose" });
 
@@ -81,7 +82,7 @@ describe("a row", () => {
   });
 
   test("has the same facts in the text form, inside the fence", async (t) => {
-    const { mcp } = await serve(t, { records: [record] });
+    const { mcp } = await serveLive(t, { records: [record] });
 
     const { inside } = splitFences(textOf(await mcp.search()));
 
@@ -134,7 +135,7 @@ describe("a row", () => {
 
 describe("a result", () => {
   test("has ten rows by default, and pages that do not overlap", async (t) => {
-    const { mcp } = await serve(t, { records: numbered(12) });
+    const { mcp } = await serveLive(t, { records: numbered(12) });
 
     const first = succeeded(await mcp.search());
     const second = succeeded(await mcp.search({ page: 2 }));
@@ -145,7 +146,7 @@ describe("a result", () => {
   });
 
   test("is a success when nothing matches or the page is past the end", async (t) => {
-    const { mcp } = await serve(t);
+    const { mcp } = await serveLive(t);
 
     const none = succeeded(await mcp.search({ q: "xylophone" }));
     const beyond = succeeded(await mcp.search({ page: 9 }));
@@ -155,7 +156,7 @@ describe("a result", () => {
   });
 
   test("says once how to get the details", async (t) => {
-    const { mcp } = await serve(t, { records: numbered(3) });
+    const { mcp } = await serveLive(t, { records: numbered(3) });
 
     const result = await mcp.search();
 
@@ -166,7 +167,7 @@ describe("a result", () => {
   });
 
   test("gives the link pattern once in its text", async (t) => {
-    const { hub, mcp } = await serve(t, { records: numbered(5) });
+    const { hub, mcp } = await serveLive(t, { records: numbered(5) });
 
     const text = textOf(await mcp.search());
 
@@ -177,7 +178,7 @@ describe("a result", () => {
   });
 
   test("marks the rows that lack a link in its text", async (t) => {
-    const { hub, mcp } = await serve(t);
+    const { hub, mcp } = await serveLive(t);
     const links = { applicationUrl: "https://a.example/", website: "https://b.example/" };
     async function rowText(overrides) {
       hub.setRecords([{ ...RECORD, ...links, ...overrides }]);
@@ -188,6 +189,17 @@ describe("a result", () => {
     assert.match(await rowText({ applicationUrl: undefined }), /no apply/i);
     assert.match(await rowText({ website: undefined }), /no source/i);
   });
+});
+
+test("the catalog and the Hub's list give the same rows", async (t) => {
+  const records = sampleRecords();
+  async function rowsFrom(start) {
+    const { hub, mcp } = await start(t, { records });
+    const { items } = succeeded(await mcp.search({ limit: 25, status: ["open"] }));
+    return items.map((row) => JSON.stringify(row).replaceAll(hub.origin, "")).sort();
+  }
+
+  assert.deepEqual(await rowsFrom(serveLive), await rowsFrom(serve));
 });
 
 describe("a page from the Hub", () => {

@@ -12,6 +12,7 @@ import {
   RECORD,
   recordInText,
   serve,
+  serveLive,
   splitFences,
   succeeded,
   textOf,
@@ -59,101 +60,115 @@ const everywhere = (text) => ({
   fundingInfo: { currency: text, maxAward: 5 },
 });
 
-/** Returns a function that searches a Hub whose list holds the records given to it. */
-async function searcher(t) {
-  const { hub, mcp } = await serve(t);
-  return (...records) => {
-    failList(hub, faults.reply(200, pageOf(records)));
-    return mcp.search();
-  };
+/** Each returns a function that searches a Hub that holds the records given to it. */
+const SEARCHERS = {
+  async "the catalog"(t) {
+    const { hub, mcp } = await serveLive(t);
+    return (...records) => {
+      hub.setRecords(records);
+      return mcp.search();
+    };
+  },
+  async "the Hub's list"(t) {
+    const { hub, mcp } = await serve(t);
+    return (...records) => {
+      failList(hub, faults.reply(200, pageOf(records)));
+      return mcp.search();
+    };
+  },
+};
+
+for (const [source, searcher] of Object.entries(SEARCHERS)) {
+  describe(`in a search row from ${source}`, () => {
+    test("a title is cut to 140 characters, the last an ellipsis", async (t) => {
+      const search = await searcher(t);
+      const titleOf = async (title) => succeeded(await search({ ...RECORD, title })).items[0].title;
+
+      assert.equal(await titleOf("😀".repeat(140)), "😀".repeat(140));
+      assert.equal(await titleOf("😀".repeat(141)), `${"😀".repeat(139)}…`);
+    });
+
+    test("ecosystems are cut to eight of 40 characters, and the rest counted", async (t) => {
+      const search = await searcher(t);
+      const ecosystems = ["e".repeat(41), ...Array.from({ length: 44 }, (_, n) => `Chain ${n}`)];
+
+      const result = await search({ ...RECORD, ecosystems });
+
+      const [row] = succeeded(result).items;
+      assert.deepEqual(row.ecosystems, [`${"e".repeat(39)}…`, ...ecosystems.slice(1, 8)]);
+      assert.equal(row.ecosystemsOmitted, 37);
+      assert.match(textOf(result), /\+ ?37\b|\b37 more/);
+    });
+
+    test("every string and list is bounded", async (t) => {
+      const search = await searcher(t);
+      const flood = "x".repeat(20_000);
+      const date = `2999-01-01T00:00:00.${"0".repeat(20_000)}Z`;
+      const crowd = Array.from({ length: 2000 }, (_, n) => ({
+        name: `Org ${n}`,
+        slug: `org-${n}`,
+      }));
+
+      const result = await search(
+        { ...everywhere(flood), deadlines: [{ deadlineType: "fixed", date }] },
+        { ...RECORD, id: `${flood}:${flood}` },
+        { ...RECORD, id: "lantern:crowd", operatingOrganizations: crowd },
+      );
+
+      assert.ok(JSON.stringify(succeeded(result)).length < 6000);
+      assert.ok(textOf(result).length < 6000);
+    });
+
+    test("hidden characters are removed from both forms", async (t) => {
+      const search = await searcher(t);
+      for (const [kind, characters] of Object.entries(HIDDEN)) {
+        await t.test(kind, async () => {
+          const text = `a${characters}b`;
+
+          const result = await search(everywhere(text), { ...RECORD, id: `${text}:${text}` });
+
+          assert.match(succeeded(result).items.find(({ id }) => id === RECORD.id).title, /^a ?b$/);
+          assertNothingHidden(stringsIn(result).join(""));
+        });
+      }
+    });
+
+    test("a line break in a title cannot start a row of its own", async (t) => {
+      const search = await searcher(t);
+
+      const result = await search({ ...RECORD, title: "first\n\tsecond" });
+
+      assert.equal(succeeded(result).items[0].title, "first second");
+      assert.ok(textOf(result).includes("first second"));
+    });
+
+    test("ordinary emoji and every script survive", async (t) => {
+      const search = await searcher(t);
+      for (const title of [
+        "🚀 ❤️ 👍🏽 🇯🇵 1️⃣",
+        "👩\u200d💻 Builders",
+        "助成金 공모 葛\u{e0100}",
+        "Café منحة מענק",
+      ]) {
+        const result = await search({ ...RECORD, title });
+        assert.equal(succeeded(result).items[0].title, title);
+        assert.ok(textOf(result).includes(title), title);
+      }
+    });
+
+    test("nothing gets out of the fence", async (t) => {
+      const search = await searcher(t);
+      for (const [name, text] of Object.entries(BREAKOUTS)) {
+        await t.test(name, async () => {
+          const result = await search(everywhere(text), { ...RECORD, id: `lantern:${text}` });
+
+          succeeded(result);
+          assert.ok(!splitFences(textOf(result)).outside.includes(FOREIGN));
+        });
+      }
+    });
+  });
 }
-
-describe("in a search row", () => {
-  test("a title is cut to 140 characters, the last an ellipsis", async (t) => {
-    const search = await searcher(t);
-    const titleOf = async (title) => succeeded(await search({ ...RECORD, title })).items[0].title;
-
-    assert.equal(await titleOf("😀".repeat(140)), "😀".repeat(140));
-    assert.equal(await titleOf("😀".repeat(141)), `${"😀".repeat(139)}…`);
-  });
-
-  test("ecosystems are cut to eight of 40 characters, and the rest counted", async (t) => {
-    const search = await searcher(t);
-    const ecosystems = ["e".repeat(41), ...Array.from({ length: 44 }, (_, n) => `Chain ${n}`)];
-
-    const result = await search({ ...RECORD, ecosystems });
-
-    const [row] = succeeded(result).items;
-    assert.deepEqual(row.ecosystems, [`${"e".repeat(39)}…`, ...ecosystems.slice(1, 8)]);
-    assert.equal(row.ecosystemsOmitted, 37);
-    assert.match(textOf(result), /\+ ?37\b|\b37 more/);
-  });
-
-  test("every string and list is bounded", async (t) => {
-    const search = await searcher(t);
-    const flood = "x".repeat(20_000);
-    const date = `2999-01-01T00:00:00.${"0".repeat(20_000)}Z`;
-    const crowd = Array.from({ length: 2000 }, (_, n) => ({ name: `Org ${n}`, slug: `org-${n}` }));
-
-    const result = await search(
-      { ...everywhere(flood), deadlines: [{ deadlineType: "fixed", date }] },
-      { ...RECORD, id: `${flood}:${flood}` },
-      { ...RECORD, id: "lantern:crowd", operatingOrganizations: crowd },
-    );
-
-    assert.ok(JSON.stringify(succeeded(result)).length < 6000);
-    assert.ok(textOf(result).length < 6000);
-  });
-
-  test("hidden characters are removed from both forms", async (t) => {
-    const search = await searcher(t);
-    for (const [kind, characters] of Object.entries(HIDDEN)) {
-      await t.test(kind, async () => {
-        const text = `a${characters}b`;
-
-        const result = await search(everywhere(text), { ...RECORD, id: `${text}:${text}` });
-
-        assert.match(succeeded(result).items[0].title, /^a ?b$/);
-        assertNothingHidden(stringsIn(result).join(""));
-      });
-    }
-  });
-
-  test("a line break in a title cannot start a row of its own", async (t) => {
-    const search = await searcher(t);
-
-    const result = await search({ ...RECORD, title: "first\n\tsecond" });
-
-    assert.equal(succeeded(result).items[0].title, "first second");
-    assert.ok(textOf(result).includes("first second"));
-  });
-
-  test("ordinary emoji and every script survive", async (t) => {
-    const search = await searcher(t);
-    for (const title of [
-      "🚀 ❤️ 👍🏽 🇯🇵 1️⃣",
-      "👩\u200d💻 Builders",
-      "助成金 공모 葛\u{e0100}",
-      "Café منحة מענק",
-    ]) {
-      const result = await search({ ...RECORD, title });
-      assert.equal(succeeded(result).items[0].title, title);
-      assert.ok(textOf(result).includes(title), title);
-    }
-  });
-
-  test("nothing gets out of the fence", async (t) => {
-    const search = await searcher(t);
-    for (const [name, text] of Object.entries(BREAKOUTS)) {
-      await t.test(name, async () => {
-        const result = await search(everywhere(text), { ...RECORD, id: `lantern:${text}` });
-
-        succeeded(result);
-        assert.ok(!splitFences(textOf(result)).outside.includes(FOREIGN));
-      });
-    }
-  });
-});
 
 test("a fetched record is unchanged, and its text form escapes what a row removes", async (t) => {
   const { hub, mcp } = await serve(t);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { realRecords } from "../support/dataset.mjs";
-import { openHub, rawSession, succeeded, textOf } from "../support/index.mjs";
+import { answeredFrom, openHub, rawSession, textOf } from "../support/index.mjs";
 
 function assertAtMost(t, limit, what, text) {
   const tokens = countTokens(text);
@@ -16,15 +16,17 @@ test("tools/list without a key fits its token budget", async (t) => {
 
   const { result } = await session.request("tools/list");
 
-  assertAtMost(t, 1450, "tools/list", JSON.stringify(result));
+  assertAtMost(t, 1700, "tools/list", JSON.stringify(result));
 });
 
-test('ten rows for "grant" fit their token budgets', async (t) => {
-  const session = await rawSession(t, { hub: await openHub(t, { records: realRecords() }) });
+for (const sort of [undefined, "relevance"]) {
+  test(`ten rows for "grant", in ${sort ?? "default"} order, fit their token budgets`, async (t) => {
+    const session = await rawSession(t, { hub: await openHub(t, { records: realRecords() }) });
 
-  const result = await session.search({ q: "grant" });
+    const result = await session.search({ q: "grant", sort });
 
-  assert.equal(succeeded(result).items.length, 10);
-  assertAtMost(t, 1000, "the text", textOf(result));
-  assertAtMost(t, 1850, "the structured content", JSON.stringify(result.structuredContent));
-});
+    assert.equal(answeredFrom("catalog", result).items.length, 10);
+    assertAtMost(t, 1000, "the text", textOf(result));
+    assertAtMost(t, 1850, "the structured content", JSON.stringify(result.structuredContent));
+  });
+}

@@ -36,6 +36,12 @@ export async function serve(t, { records = [RECORD], ...options } = {}) {
   return { hub, mcp: await connect(t, { hub, ...options }) };
 }
 
+/** Like `serve`, but searches read a catalog, which follows `hub.setRecords` at once. */
+export async function serveLive(t, { records = [RECORD], ...options } = {}) {
+  const hub = await openHub(t, { records, exportMaxAge: 0 });
+  return { hub, mcp: await connect(t, { hub, ...options }) };
+}
+
 export const recordPath = (id) => `${LIST_PATH}/${encodeURIComponent(id)}`;
 
 /** The requests that the Hub has had for exactly `path`. */

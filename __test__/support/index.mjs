@@ -1,3 +1,4 @@
+export * from "./catalog.mjs";
 export * from "./cleanup.mjs";
 export * from "./client.mjs";
 export * from "./fence.mjs";
