@@ -84,7 +84,7 @@ describe("the award line", () => {
     [usd({ budget: 900 }), "900 USD total budget"],
     [usd({ maxAward: 30, budget: 800 }), "up to 30 USD per award", "800 USD total budget"],
     [paying({ maxAward: 0.5 }), "up to 0.5 (currency unstated) per award"],
-    [{ ...usd({}), fundingType: "bounty", fundingDetails: task }, "70 USD per award"],
+    [{ ...usd({}), fundingType: "bounty", fundingDetails: task }, "70–70 USD per award"],
     [{}, null],
   ];
   const { call } = catalogOf(cases.map(([members], at) => listing(`${at}`, members)));

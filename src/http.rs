@@ -141,10 +141,7 @@ impl Http {
 
 /// Sends a request and reads its whole reply, giving up as soon as it passes the cap.
 pub async fn exchange(request: RequestBuilder) -> Result<Reply, HttpError> {
-    read_capped(request.send().await?).await
-}
-
-pub async fn read_capped(mut response: Response) -> Result<Reply, HttpError> {
+    let mut response = request.send().await?;
     if response.content_length().is_some_and(|length| length > BODY_CAP as u64) {
         return Err(HttpError::TooLarge);
     }

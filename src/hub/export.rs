@@ -12,9 +12,9 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visito
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Hub, answer};
+use super::Hub;
 use crate::error::{Code, Failure};
-use crate::http::{self, BODY_CAP, BodyReader, HttpError};
+use crate::http::{BODY_CAP, BodyReader, HttpError};
 
 const DEADLINE: Duration = Duration::from_secs(120);
 const LARGEST_EXPORT: u64 = 256 << 20;
@@ -24,7 +24,7 @@ pub struct Export {
     pub body: Option<BodyReader>,
     pub etag: Option<String>,
     /// Both in seconds, as the reply's headers give them.
-    pub max_age: i64,
+    pub max_age: Option<i64>,
     pub age: i64,
 }
 
@@ -38,8 +38,10 @@ impl Hub {
         let response = request.send().await.map_err(HttpError::from)?;
         let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
         let etag = header("etag").map(str::to_owned);
-        let max_age = header("cache-control").and_then(max_age).unwrap_or(0);
-        let age = header("age").and_then(|age| age.trim().parse::<u32>().ok()).map_or(0, i64::from);
+        let max_age = header("cache-control").map(|directives| max_age(directives).unwrap_or(0));
+        let age = header("age")
+            .and_then(|age| age.trim().parse::<f64>().ok())
+            .map_or(0, |age| i64::from(age as u32));
         let body = match response.status() {
             StatusCode::NOT_MODIFIED if held_etag.is_some() => None,
             StatusCode::OK
@@ -48,9 +50,11 @@ impl Hub {
                 return Err(too_large());
             }
             StatusCode::OK => Some(BodyReader::new(response)),
-            _ => {
-                let refusal = answer::json(&http::read_capped(response).await?).err();
-                return Err(refusal.unwrap_or_else(|| answer::unexpected("an export")));
+            status => {
+                return Err(Code::ExecFailed.because(format!(
+                    "The Hub answered HTTP {} for its export.",
+                    status.as_u16()
+                )));
             }
         };
         Ok(Export { body, etag, max_age, age })
@@ -125,7 +129,7 @@ impl<'de> Visitor<'de> for Envelope<'_> {
                 "count" => manifest.stated_count = members.next_value()?,
                 "generatedAt" => {
                     manifest.generated_at =
-                        members.next_value::<Option<String>>()?.and_then(|at| at.parse().ok());
+                        members.next_value::<Value>()?.as_str().and_then(|at| at.parse().ok());
                 }
                 _ => drop(members.next_value::<IgnoredAny>()?),
             }

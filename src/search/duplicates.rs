@@ -1,5 +1,6 @@
 //! Public listings that a new document probably repeats.
 
+use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::catalog::{Catalog, IndexError};
@@ -26,7 +27,10 @@ pub fn likely(
         words(new.title.unchecked()).into_iter().chain(operators).take(40).collect();
     let query = Query { q: Some(text.join(" ")), sort: Some(Sort::Relevance), ..Query::default() };
     let mut likely = Vec::new();
-    for number in Matches::of(catalog, &query, Dates::default(), now)?.page(0, CANDIDATES) {
+    let by_link =
+        new.apply_link.as_ref().map(|link| catalog.applying_at(link.unchecked())).transpose()?;
+    let by_title = Matches::of(catalog, &query, Dates::default(), now)?.page(0, CANDIDATES);
+    for number in by_link.into_iter().flatten().take(CANDIDATES).chain(by_title).unique() {
         let old = catalog.listing(number)?;
         let likeness = strsim::sorensen_dice(&title(new), &title(&old));
         let same_operator = new

@@ -24,7 +24,7 @@ impl Matches {
         let now = now.as_millisecond();
         let relevance = query.q.as_deref().map(|text| ranking::rank(catalog, text)).transpose()?;
         let mut filter = Filter::new(catalog, query, dates, now)?;
-        let sorter = Sorter { query, relevance: relevance.as_ref(), now };
+        let sorter = Sorter::new(&catalog.facts, query, relevance.as_ref(), now);
         let mut places = Vec::new();
         for (number, facts) in catalog.facts.iter().enumerate() {
             if relevance.as_ref().is_none_or(|relevance| relevance.scores[number] > 0.0)
@@ -34,8 +34,20 @@ impl Matches {
             }
         }
 
+        let weak = relevance.as_ref().map_or(Vec::new(), |relevance| relevance.weak.clone());
         let mut gaps = relevance.map(|relevance| relevance.gaps).unwrap_or_default();
-        gaps.extend(filter.into_gaps());
+        gaps.extend(filter.take_gaps());
+        if places.is_empty() {
+            let passing = weak
+                .iter()
+                .filter(|&&number| filter.admits(number, &catalog.facts[number]))
+                .count();
+            gaps.extend(Gap::of_records(
+                "weak_matches",
+                passing,
+                "within the filters matched q too weakly to count; use fewer words.",
+            ));
+        }
         if query.sort == Some(Sort::Award) {
             let unranked = places.iter().filter(|place| place.lacks_value()).count();
             let message =

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::catalog::Facts;
 use super::filter::Filter;
 use super::query::{Order, Query, Sort};
-use super::ranking::Relevance;
+use super::ranking::{Naming, Relevance};
 use crate::standard::{Availability, Millis};
 
 /// How much of its relevance a listing keeps, by default, once it cannot be applied to.
@@ -36,24 +36,37 @@ impl Place {
 }
 
 pub struct Sorter<'a> {
-    pub query: &'a Query,
-    pub relevance: Option<&'a Relevance>,
-    pub now: Millis,
+    query: &'a Query,
+    relevance: Option<&'a Relevance>,
+    now: Millis,
+    /// If so, a closed listing that shares only part of its name is not the one that was meant.
+    names_something_current: bool,
 }
 
-impl Sorter<'_> {
+impl<'a> Sorter<'a> {
+    pub fn new(
+        all: &[Facts],
+        query: &'a Query,
+        relevance: Option<&'a Relevance>,
+        now: Millis,
+    ) -> Self {
+        let mut named = relevance.iter().flat_map(|relevance| relevance.naming.iter().zip(all));
+        let names_something_current = named.any(|(naming, facts)| {
+            *naming != Naming::No && !facts.timing.availability(now).is_over()
+        });
+        Self { query, relevance, now, names_something_current }
+    }
+
     pub fn place(&self, number: usize, facts: &Facts, filter: &Filter<'_>) -> Place {
         let date = |at: Option<Millis>| self.directed(at.map(|at| at as f64), Order::Asc);
         let (group, value) = match (self.query.sort, self.relevance) {
             (None | Some(Sort::Relevance), None) => self.by_urgency(facts),
             (None, Some(relevance)) => {
-                let kept = match (
-                    facts.timing.availability(self.now).is_over(),
-                    relevance.is_named[number],
-                ) {
-                    (false, _) => 1.0,
-                    (true, true) => OVER_BUT_NAMED,
-                    (true, false) => OVER,
+                let kept = match relevance.naming[number] {
+                    _ if !facts.timing.availability(self.now).is_over() => 1.0,
+                    Naming::Fully => OVER_BUT_NAMED,
+                    Naming::Partly if !self.names_something_current => OVER_BUT_NAMED,
+                    _ => OVER,
                 };
                 (0, -f64::from(relevance.scores[number]) * kept)
             }

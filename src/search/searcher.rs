@@ -131,12 +131,15 @@ impl Searcher {
         let read = |held: catalog::Held| {
             read(&held.catalog, Source::new(SourceKind::Catalog, Some(held.stamp.as_of), now))
         };
-        match keeper.at_hand().map(read) {
-            Some(Ok(answer)) => return Ok(answer),
-            Some(Err(_)) => keeper.discard(),
-            None => {}
+        let current = async || match keeper.at_hand() {
+            Some(held) => Ok(held),
+            None => wait(keeper.refreshed(), waiting).await,
+        };
+        if let Ok(answer) = read(current().await?) {
+            return Ok(answer);
         }
-        Ok(read(wait(keeper.refreshed(), waiting).await?).inspect_err(|_| keeper.discard())?)
+        keeper.discard();
+        Ok(read(current().await?)?)
     }
 }
 

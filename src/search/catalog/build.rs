@@ -24,7 +24,8 @@ const SCHEMA: &str = "
     PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY;
     BEGIN;
     CREATE TABLE parts (name TEXT PRIMARY KEY, content BLOB);
-    CREATE TABLE records (number INTEGER PRIMARY KEY, id TEXT UNIQUE, json TEXT);
+    CREATE TABLE records (number INTEGER PRIMARY KEY, id TEXT UNIQUE, apply_link TEXT, json TEXT);
+    CREATE INDEX by_apply_link ON records (apply_link);
     CREATE TABLE terms (stem TEXT PRIMARY KEY, entry BLOB);
     CREATE VIRTUAL TABLE phrases USING fts5(words, content = '', columnsize = 0, tokenize = 'ascii');
     INSERT INTO phrases (phrases, rank) VALUES ('hashsize', 8000000);
@@ -155,9 +156,9 @@ impl<'a> Writer<'a> {
         self.database
             .prepare_cached("INSERT INTO phrases (rowid, words) VALUES (?, ?)")?
             .execute(params![number, words])?;
-        self.database
-            .prepare_cached("INSERT INTO records VALUES (?, ?, ?)")?
-            .execute(params![number, id, json])?;
+        self.database.prepare_cached("INSERT INTO records VALUES (?, ?, ?, ?)")?.execute(
+            params![number, id, listing.apply_link.as_ref().map(|link| link.unchecked()), json],
+        )?;
         Ok(())
     }
 

@@ -23,6 +23,8 @@ use crate::text::sha256_hex;
 const FORMAT: u32 = 1;
 /// Another process's download is waited for, but one that hangs must not stop ours.
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+/// Up to this length, a checksum takes about a millisecond.
+const ALWAYS_CHECKED: u64 = 4 << 20;
 const UNUSED_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 /// When the Hub last vouched for a catalog.
@@ -31,6 +33,8 @@ pub struct Stamp {
     pub etag: Option<String>,
     /// When the reply left the Hub itself, so before any time in a proxy's cache.
     pub as_of: Timestamp,
+    /// In seconds, as the Hub last stated it.
+    pub max_age: i64,
     pub fresh_until: Timestamp,
     /// `None` for a catalog in memory.
     pub file: Option<StoredFile>,
@@ -91,13 +95,13 @@ impl Cache {
         let _ = self.directory.remove(&self.stamp_name());
     }
 
-    /// Reads the whole file only if it was touched or copied since it was written.
+    /// A large file is read whole only if it was touched or copied since it was written.
     pub fn load(&self, stored: &StoredFile) -> Option<Catalog> {
         let name = self.database_name(stored.build);
         let file = self.directory.open_trusted(&name).ok()??;
         let metadata = file.metadata().ok()?;
         let is_intact = metadata.len() == stored.length
-            && (metadata.modified().ok()? == stored.modified
+            && ((stored.length > ALWAYS_CHECKED && metadata.modified().ok()? == stored.modified)
                 || checksum(&file).ok()? == stored.checksum);
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let database = Connection::open_with_flags(self.directory.join(&name), flags)
@@ -108,13 +112,15 @@ impl Cache {
         Catalog::open(database).ok()
     }
 
-    /// Held while downloading, so that processes take turns. The kernel frees it if we die.
+    /// Held while downloading, so that processes take turns. The kernel frees it if we die. `None`
+    /// when the turn never came.
     pub async fn lock(&self) -> Option<File> {
         let lock = self.directory.open_for_append(&format!("{}.lock", self.prefix)).ok()?;
         let started = Instant::now();
-        while matches!(lock.try_lock(), Err(TryLockError::WouldBlock))
-            && started.elapsed() < LOCK_PATIENCE
-        {
+        while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            if started.elapsed() > LOCK_PATIENCE {
+                return None;
+            }
             tokio::time::sleep(Duration::from_millis(10)).await;
         }
         Some(lock)

@@ -1,5 +1,6 @@
 //! Hands out a fresh catalog or none. The download belongs to the process, not to a call.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -80,7 +81,10 @@ impl Keeper {
     fn start(&self, held: Option<Held>) -> Refreshing {
         let (hub, cache, slot) = (self.hub.clone(), self.cache(), self.slot.clone());
         let task = tokio::spawn(async move {
-            let outcome = refresh(&hub, cache, held).await;
+            let outcome = AssertUnwindSafe(refresh(&hub, cache, held))
+                .catch_unwind()
+                .await
+                .unwrap_or_else(|_| Err(interrupted()));
             let mut slot = lock(&slot);
             slot.refreshing = None;
             match &outcome {

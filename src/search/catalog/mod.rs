@@ -83,10 +83,17 @@ impl Catalog {
     pub fn with_phrase(&self, words: &[String]) -> Result<Vec<Number>, IndexError> {
         // A word is letters and digits alone, so nothing in it can be FTS5 syntax.
         let phrase = format!("\"{}\"", words.join(" "));
+        self.numbers("SELECT rowid FROM phrases WHERE phrases MATCH ?", &phrase)
+    }
+
+    pub fn applying_at(&self, link: &str) -> Result<Vec<Number>, IndexError> {
+        self.numbers("SELECT number FROM records WHERE apply_link = ?", link)
+    }
+
+    fn numbers(&self, select: &str, key: &str) -> Result<Vec<Number>, IndexError> {
         let database = self.database();
-        let mut select =
-            database.prepare_cached("SELECT rowid FROM phrases WHERE phrases MATCH ?")?;
-        Ok(select.query_map([phrase], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        let mut select = database.prepare_cached(select)?;
+        Ok(select.query_map([key], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     pub fn listing(&self, number: Number) -> Result<Listing, IndexError> {

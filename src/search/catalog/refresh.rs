@@ -24,12 +24,16 @@ pub fn stored(cache: &Cache, held: Option<&Held>, wanted: impl Fn(&Stamp) -> boo
 
 pub async fn refresh(hub: &Hub, cache: Option<Cache>, held: Option<Held>) -> Result<Held, Failure> {
     let Some(cache) = cache.map(Arc::new) else { return ask(hub, None, held).await };
-    let _turn = cache.lock().await;
+    let turn = cache.lock().await;
     let held = stored(&cache, held.as_ref(), |_| true).or(held);
     if let Some(held) = &held
         && held.stamp.is_fresh(Timestamp::now())
     {
         return Ok(held.clone());
+    }
+    if turn.is_none() {
+        // The files are still the other process's.
+        return ask(hub, None, held).await;
     }
     // First, so that what a killed process left cannot fill the disk.
     cache.sweep(held.as_ref().and_then(|held| held.stamp.file.as_ref()), Timestamp::now());
@@ -50,11 +54,16 @@ async fn ask(
         let asked_at = Timestamp::now();
         let held_etag = held.as_ref().and_then(|held| held.stamp.etag.clone());
         let Export { body, etag, max_age, age } = hub.export(held_etag.as_deref()).await?;
+        // A 304 need not repeat the lifetime.
+        let held_lifetime = held.as_ref().filter(|_| body.is_none()).map(|held| held.stamp.max_age);
+        let max_age = max_age.or(held_lifetime).unwrap_or(0);
         let as_of = asked_at - SignedDuration::from_secs(age);
-        let fresh_until =
-            asked_at + SignedDuration::from_secs((max_age - age).clamp(0, LONGEST_LIFETIME));
-        let stamped =
-            |catalog, etag, file| Held { catalog, stamp: Stamp { etag, as_of, fresh_until, file } };
+        let fresh_until = asked_at
+            + SignedDuration::from_secs(max_age.saturating_sub(age).clamp(0, LONGEST_LIFETIME));
+        let stamped = |catalog, etag, file| Held {
+            catalog,
+            stamp: Stamp { etag, as_of, max_age, fresh_until, file },
+        };
         let Some(body) = body else {
             let Held { catalog, stamp } = held.ok_or_else(interrupted)?;
             return Ok(stamped(catalog, etag.or(held_etag), stamp.file));

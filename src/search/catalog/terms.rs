@@ -244,6 +244,7 @@ fn clauses<'a>(passage: &Passage<'a>) -> impl Iterator<Item = &'a str> {
         .into_iter()
         .chain(pieces.map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_graphic())));
     after_urls
-        .flat_map(|text| text.split(['\n', ';', ',', '(', ')']))
+        .flat_map(|text| text.split(['\n', ';', '(', ')']))
+        .flat_map(|text| text.split(", "))
         .flat_map(|text| text.split(". "))
 }

@@ -91,8 +91,8 @@ impl<'a> Filter<'a> {
         facts.amounts.highest().filter(|_| self.in_currency(facts).is_ok())
     }
 
-    pub fn into_gaps(self) -> Vec<Gap> {
-        self.gaps.into_iter().chain(self.unjudged.gaps()).collect()
+    pub fn take_gaps(&mut self) -> Vec<Gap> {
+        self.gaps.drain(..).chain(std::mem::take(&mut self.unjudged).gaps()).collect()
     }
 
     fn in_currency(&self, facts: &Facts) -> Result<(), Unjudged> {
@@ -111,8 +111,16 @@ impl<'a> Filter<'a> {
         self.in_currency(facts)?;
         let (lowest, highest) =
             amounts.lowest().zip(amounts.highest()).ok_or(Unjudged::PoolOnly)?;
-        Ok(min_award.is_none_or(|least| highest >= least)
-            && max_award.is_none_or(|most| lowest <= most))
+        let reaches = min_award.is_none_or(|least| highest >= least);
+        let stoops = max_award.is_none_or(|most| lowest <= most);
+        // "Up to 50,000" does not say whether an award can be as small as 1,000.
+        let is_ruled_out =
+            (!reaches && amounts.max.is_some()) || (!stoops && amounts.min.is_some());
+        if (reaches && stoops) || is_ruled_out {
+            Ok(!is_ruled_out)
+        } else {
+            Err(Unjudged::OpenEnded)
+        }
     }
 
     fn pool(&self, facts: &Facts) -> Verdict {

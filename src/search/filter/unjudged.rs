@@ -12,6 +12,7 @@ pub enum Unjudged {
     OtherCurrency,
     CurrencyUnstated,
     PoolOnly,
+    OpenEnded,
     NoAmount,
     NoPool,
     RollingDeadline,
@@ -30,6 +31,9 @@ impl Unjudged {
             }
             Self::PoolOnly => {
                 "with a pool but no per-award figure left out; minBudget filters pools."
+            }
+            Self::OpenEnded => {
+                "stating only the other end of the award left out; drop minAward or maxAward to see them."
             }
             Self::NoAmount => "with no amount left out; drop minAward and maxAward to see them.",
             Self::NoPool => "with no stated pool left out; minAward filters per-award figures.",

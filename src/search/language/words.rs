@@ -41,7 +41,9 @@ pub fn visit_words(text: &str, mut visit: impl FnMut(&str)) {
         }
     };
     for piece in text.split_inclusive(' ') {
-        if piece.is_ascii() {
+        if is_grouped_number(piece) {
+            piece.chars().filter(|character| *character != ',').for_each(&mut take);
+        } else if piece.is_ascii() {
             piece.bytes().for_each(|byte| take(byte.to_ascii_lowercase().into()));
         } else {
             folded(piece).chars().for_each(&mut take);
@@ -50,8 +52,18 @@ pub fn visit_words(text: &str, mut visit: impl FnMut(&str)) {
     take(' ');
 }
 
+/// Such as `$1,000,000.`, which is one word.
+fn is_grouped_number(piece: &str) -> bool {
+    let digits = || piece.trim_matches(|character: char| !character.is_alphanumeric());
+    let is_group = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    piece.contains(',')
+        && digits().split(',').all(is_group)
+        && digits().split(',').skip(1).all(|group| group.len() == 3)
+}
+
 fn folded(text: &str) -> String {
-    let is_accent = |character: &char| matches!(character, '\u{300}'..='\u{36F}');
+    // Latin, Greek and Cyrillic accents; Hebrew points; Arabic vowel marks and the stretching stroke.
+    let is_accent = |character: &char| matches!(character, '\u{300}'..='\u{36F}' | '\u{5B0}'..='\u{5BD}' | '\u{640}' | '\u{64B}'..='\u{655}');
     let is_seen = |character: &char| character.is_whitespace() || !is_invisible(*character);
     let bare =
         text.nfkd().flat_map(char::to_lowercase).filter(|c| !is_accent(c)).filter(is_seen).nfc();

@@ -53,13 +53,20 @@ pub struct Concept {
     pub is_generic: bool,
     /// How many of the question's words it stands for. 0 if it only supports another concept.
     pub word_count: u8,
+    pub is_in_glossary: bool,
     clues: Vec<Clue>,
 }
 
 impl Concept {
     pub fn new(typed: &str, word_count: u8) -> Self {
         let is_generic = typed.split(' ').all(|word| is_generic(word) || is_filler(word));
-        Self { typed: typed.to_owned(), is_generic, word_count, clues: Vec::new() }
+        Self {
+            typed: typed.to_owned(),
+            is_generic,
+            word_count,
+            is_in_glossary: false,
+            clues: Vec::new(),
+        }
     }
 
     pub fn is_topic(&self) -> bool {
@@ -79,6 +86,7 @@ impl Concept {
         trust: f32,
     ) -> Result<(bool, Option<String>), IndexError> {
         let Entry { forms, senses } = catalog.entry(&stem_phrase(term))?;
+        self.is_in_glossary |= !senses.is_empty();
         let occurs = !forms.is_empty();
         self.add_forms(term, forms, Link::Same, trust);
         let closest =

@@ -14,7 +14,7 @@ const GUESS_TRUST: f32 = 0.9;
 /// A word that occurs may still begin what was meant (`stark`, Starknet), unless it is very short.
 const COMPLETION_TRUST: f32 = 0.5;
 const SHORTEST_STEM_OF_A_FAMILY: usize = 4;
-const QUOTES: [char; 5] = ['"', '“', '”', '「', '」'];
+const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 
 pub struct Question {
     pub phrases: Vec<Vec<String>>,
