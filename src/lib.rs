@@ -32,13 +32,16 @@ mod text;
 
 use napi_derive::napi;
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Exported, so that the loader can refuse a binary of another version.
+#[napi]
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Runs the command line to its end and returns the exit code.
+/// Runs the command line to its end and returns the exit code. `is_prebuilt` says that the addon
+/// came from a platform package, and so that `npx` can start this version again.
 ///
 /// Synchronous on purpose: Node's event loop never starts, so it cannot compete for stdio.
 #[napi(catch_unwind)]
-pub fn run(argv: Vec<String>) -> u8 {
+pub fn run(argv: Vec<String>, is_prebuilt: bool) -> u8 {
     process::take_over();
-    cli::run(argv)
+    cli::run(argv, is_prebuilt)
 }

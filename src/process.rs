@@ -63,3 +63,22 @@ fn termination() -> io::Result<impl Future<Output = u8>> {
     let signals = [listen(libc::SIGTERM)?, listen(libc::SIGINT)?, listen(libc::SIGHUP)?];
     Ok(async { futures_util::future::select_all(signals).await.0 })
 }
+
+/// Console events, under the numbers that Node gives them. Being killed sends none.
+#[cfg(windows)]
+fn termination() -> io::Result<impl Future<Output = u8>> {
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+
+    const SIGHUP: u8 = 1;
+    const SIGINT: u8 = 2;
+    const SIGBREAK: u8 = 21;
+
+    let (mut close, mut interrupt, mut stop) = (ctrl_close()?, ctrl_c()?, ctrl_break()?);
+    Ok(async move {
+        tokio::select! {
+            _ = close.recv() => SIGHUP,
+            _ = interrupt.recv() => SIGINT,
+            _ = stop.recv() => SIGBREAK,
+        }
+    })
+}

@@ -26,10 +26,13 @@ use arguments::{Arguments, Command};
 use exit::{Exit, Outcome, Stop};
 
 /// `argv` starts with the launcher's path.
-pub fn run(argv: Vec<String>) -> u8 {
+pub fn run(argv: Vec<String>, is_prebuilt: bool) -> u8 {
     // First, so that even a usage error cannot repeat the key.
     let key = config::api_key();
-    let launcher = Launcher::new(argv.first().cloned().unwrap_or_default());
+    let launcher = match argv.first() {
+        Some(script) if !is_prebuilt => Launcher::script(script),
+        _ => Launcher::package(),
+    };
     let outcome = match Arguments::try_parse_from(argv) {
         Ok(Arguments { version: true, .. }) => terminal::print(&format!("{VERSION}\n")),
         Ok(Arguments { command, state_dir, snapshot, .. }) => {

@@ -36,3 +36,18 @@ pub fn ask(prompt: &str) -> io::Result<String> {
 fn discard_type_ahead() -> io::Result<()> {
     Ok(rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush)?)
 }
+
+#[cfg(windows)]
+fn discard_type_ahead() -> io::Result<()> {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::System::Console::FlushConsoleInputBuffer;
+
+    // SAFETY: the call takes no pointer, and fails on a handle that is no console's.
+    #[expect(unsafe_code)]
+    let flushed = unsafe { FlushConsoleInputBuffer(io::stdin().as_raw_handle()) } != 0;
+    // MSYS terminals pass for interactive, but are pipes.
+    flushed.then_some(()).ok_or_else(|| {
+        io::Error::other("this terminal is no Windows console; use PowerShell or cmd")
+    })
+}

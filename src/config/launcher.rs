@@ -1,31 +1,37 @@
 //! How a person starts this very program, so that each printed command works as pasted.
 
-use itertools::Itertools;
-
 use super::BASE_VARIABLE;
+use super::shell::Shell;
+use crate::VERSION;
+
+const PACKAGE: &str = "@the-rfp-hub/mcp";
 
 #[derive(Debug, Clone)]
 pub struct Launcher {
-    /// The absolute path of the script that Node is running.
-    script: String,
+    words: Vec<String>,
 }
 
 impl Launcher {
-    pub fn new(script: String) -> Self {
-        Self { script }
+    /// For an install from a registry, whose own path is in a cache that npm may clear.
+    pub fn package() -> Self {
+        Self { words: vec!["npx".into(), "-y".into(), format!("{PACKAGE}@{VERSION}")] }
+    }
+
+    /// For a build from source, which no registry has. `path` is the script that Node is running.
+    pub fn script(path: &str) -> Self {
+        Self { words: vec!["node".into(), path.into()] }
     }
 
     pub fn command(&self, arguments: &[&str]) -> String {
-        ["node", &self.script].iter().chain(arguments).map(|word| quote(word)).join(" ")
+        Shell::NATIVE.line(&self.with(arguments))
     }
 
     /// For a command that asks the Hub: the person's terminal lacks the client's variables.
     pub fn command_at(&self, origin: &str, arguments: &[&str]) -> String {
-        format!("{BASE_VARIABLE}={} {}", quote(origin), self.command(arguments))
+        Shell::NATIVE.line_with_variable(BASE_VARIABLE, origin, &self.with(arguments))
     }
-}
 
-fn quote(word: &str) -> String {
-    // Only NUL cannot be quoted, and no path holds one.
-    shlex::try_quote(word).unwrap_or_default().into_owned()
+    fn with<'a>(&'a self, arguments: &[&'a str]) -> Vec<&'a str> {
+        self.words.iter().map(String::as_str).chain(arguments.iter().copied()).collect()
+    }
 }

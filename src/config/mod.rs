@@ -3,6 +3,7 @@
 mod launcher;
 mod origin;
 mod paths;
+mod shell;
 
 pub use launcher::Launcher;
 pub use origin::{Origin, is_loopback};

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::private::{create_afresh, create_directory};
+use super::private::{create_afresh, create_directory, patiently};
 use super::{PrivateDir, StateError};
 
 const RETRY_EVERY: Duration = Duration::from_millis(5);
@@ -60,8 +60,8 @@ impl Drop for Lock {
     fn drop(&mut self) {
         // After a long suspension the lock has been broken, and what is there is someone else's.
         if self.since.elapsed() < STALE_AFTER {
-            let _ = fs::remove_file(self.path.join(OWNER_FILE));
-            let _ = fs::remove_dir(&self.path);
+            let _ = patiently(|| fs::remove_file(self.path.join(OWNER_FILE)));
+            let _ = patiently(|| fs::remove_dir(&self.path));
         }
     }
 }
@@ -75,7 +75,7 @@ fn is_stale(path: &Path) -> bool {
 fn break_stale(directory: &PrivateDir, name: &str) -> Result<(), StateError> {
     // Two processes can both see a stale lock. Without this, the slower would rename the live
     // lock that the faster has taken since. The kernel releases it if we die.
-    let breaker = directory.open_for_append(BREAKER_FILE)?;
+    let breaker = directory.open_for_update(BREAKER_FILE)?;
     let path = directory.join(name);
     if matches!(breaker.try_lock(), Err(fs::TryLockError::WouldBlock)) || !is_stale(&path) {
         return Ok(());

@@ -115,7 +115,7 @@ impl Cache {
     /// Held while downloading, so that processes take turns. The kernel frees it if we die. `None`
     /// when the turn never came.
     pub async fn lock(&self) -> Option<File> {
-        let lock = self.directory.open_for_append(&format!("{}.lock", self.prefix)).ok()?;
+        let lock = self.directory.open_for_update(&format!("{}.lock", self.prefix)).ok()?;
         let started = Instant::now();
         while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             if started.elapsed() > LOCK_PATIENCE {
@@ -145,7 +145,7 @@ impl Cache {
 
     fn write(&self, name: &str, export: impl Read) -> Result<Option<File>, BuildError> {
         // Created by us first, so that it is private from the start.
-        let Ok(file) = self.directory.open_for_append(name) else { return Ok(None) };
+        let Ok(file) = self.directory.open_for_update(name) else { return Ok(None) };
         let database = Connection::open(self.directory.join(name)).map_err(IndexError::from)?;
         build::write(&database, export, Keep::NoProse)?;
         Ok(Some(file))
@@ -159,7 +159,7 @@ impl Cache {
             is_ours(name) && name.ends_with(".sqlite") && Some(*name) != kept.as_ref()
         };
         for name in self.directory.names().iter().flatten().filter(is_spare) {
-            let _ = self.directory.remove(name);
+            self.directory.discard(name);
         }
         self.directory
             .remove_older(now - UNUSED_FOR, |name| name.starts_with("catalog-") && !is_ours(name));

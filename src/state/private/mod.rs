@@ -1,14 +1,19 @@
 //! Directories and files that only this user can reach, verified rather than assumed.
 
-#[path = "unix.rs"]
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod platform;
+#[cfg(any(windows, test))]
+mod sddl;
+#[cfg(windows)]
+mod win32;
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-pub(super) use platform::create_directory;
+pub(super) use platform::{create_directory, patiently};
 
 use super::StateError;
 
@@ -29,7 +34,7 @@ impl PrivateDir {
             found => found,
         }
         .map_err(StateError::at(&path))?;
-        if !metadata.is_dir() {
+        if !metadata.is_dir() || platform::is_link(&metadata) {
             let reason = "it is a symbolic link or a file, not a real directory";
             return Err(StateError::UnsafeDirectory { path, reason });
         }
@@ -59,7 +64,12 @@ impl PrivateDir {
     /// Whether the file was there.
     pub fn remove(&self, name: &str) -> Result<bool, StateError> {
         let path = self.join(name);
-        was_there(fs::remove_file(&path)).map_err(StateError::at(&path))
+        was_there(patiently(|| fs::remove_file(&path))).map_err(StateError::at(&path))
+    }
+
+    /// Removes a file if that can be done at once. Windows keeps a database that is in use.
+    pub fn discard(&self, name: &str) {
+        let _ = fs::remove_file(self.join(name));
     }
 
     /// Removes what it can of the chosen files that were last written before `cutoff`.
@@ -67,7 +77,7 @@ impl PrivateDir {
         for name in self.names().iter().flatten().filter(|name| chosen(name)) {
             let written = fs::symlink_metadata(self.join(name)).and_then(|file| file.modified());
             if written.is_ok_and(|at| Timestamp::try_from(at).is_ok_and(|at| at < cutoff)) {
-                let _ = self.remove(name);
+                self.discard(name);
             }
         }
     }
@@ -98,10 +108,7 @@ impl PrivateDir {
             opened => opened?,
         };
         if !platform::is_private(&file).map_err(StateError::at(&path))? {
-            return Err(StateError::UntrustedFile {
-                path,
-                reason: "it is not this user's, with mode 0600",
-            });
+            return Err(StateError::UntrustedFile { path, reason: platform::EXPOSED });
         }
         Ok(Some(file))
     }
@@ -113,7 +120,7 @@ impl PrivateDir {
         let written = create_afresh(&draft).and_then(|mut file| {
             file.write_all(content).map_err(StateError::at(&path))?;
             drop(file);
-            fs::rename(&draft, &path).map_err(StateError::at(&path))
+            patiently(|| fs::rename(&draft, &path)).map_err(StateError::at(&path))
         });
         if written.is_err() {
             let _ = fs::remove_file(&draft);
@@ -124,6 +131,13 @@ impl PrivateDir {
     /// Opens a file that we write but never trust, so a loose mode is repaired.
     pub fn open_for_append(&self, name: &str) -> Result<File, StateError> {
         open_for_writing(&self.join(name), OpenOptions::new().read(true).append(true).create(true))
+    }
+
+    /// Likewise, for a file to lock or sync: on Windows, the right to append covers neither.
+    pub fn open_for_update(&self, name: &str) -> Result<File, StateError> {
+        let mut options = OpenOptions::new();
+        options.read(true).write(true).create(true).truncate(false);
+        open_for_writing(&self.join(name), &mut options)
     }
 }
 
@@ -142,7 +156,7 @@ pub(super) fn create_afresh(path: &Path) -> Result<File, StateError> {
 
 fn open_for_writing(path: &Path, options: &mut OpenOptions) -> Result<File, StateError> {
     let file = open_regular(path, options)?;
-    if !platform::make_private(&file).map_err(StateError::at(path))? {
+    if !platform::make_private(&file, path).map_err(StateError::at(path))? {
         return Err(StateError::UnsafeDirectory { path: path.to_owned(), reason: NOT_PRIVATE });
     }
     Ok(file)
@@ -152,14 +166,46 @@ fn open_for_writing(path: &Path, options: &mut OpenOptions) -> Result<File, Stat
 fn open_regular(path: &Path, options: &mut OpenOptions) -> Result<File, StateError> {
     let untrusted = |reason| StateError::UntrustedFile { path: path.to_owned(), reason };
     let not_regular = || untrusted("it is a symbolic link, or not a regular file");
-    let file = platform::without_following(options).open(path).map_err(|cause| {
+    let options = platform::without_following(options);
+    let file = patiently(|| options.open(path)).map_err(|cause| {
         let is_irregular = fs::symlink_metadata(path).is_ok_and(|found| !found.is_file());
         if is_irregular { not_regular() } else { StateError::at(path)(cause) }
     })?;
-    let inspect = || -> io::Result<_> { Ok((file.metadata()?.is_file(), platform::links(&file)?)) };
+    let inspect = || -> io::Result<_> {
+        let metadata = file.metadata()?;
+        Ok((metadata.is_file() && !platform::is_link(&metadata), platform::links(&file)?))
+    };
     match inspect().map_err(StateError::at(path))? {
         (false, _) => Err(not_regular()),
         (_, 2..) => Err(untrusted("it has a second hard link")),
         _ => Ok(file),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+    use std::thread;
+
+    use super::PrivateDir;
+
+    #[test]
+    fn of_racing_moves_exactly_one_finds_the_file() {
+        const RACERS: usize = 4;
+        let scratch = tempfile::tempdir().unwrap();
+        let from = PrivateDir::ensure(scratch.path().join("deep/from")).unwrap();
+        let (to, start) = (from.child("to").unwrap(), Barrier::new(RACERS));
+        let race = || {
+            start.wait();
+            from.move_durably("file", &to).unwrap()
+        };
+        for round in 0..25 {
+            from.replace("file", &[round]).unwrap();
+            let won = thread::scope(|scope| {
+                [(); RACERS].map(|()| scope.spawn(race)).map(|racer| racer.join().unwrap())
+            });
+            assert_eq!(won.iter().filter(|&&won| won).count(), 1);
+            assert_eq!(to.read_trusted("file").unwrap(), Some(vec![round]));
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
+pub const EXPOSED: &str = "it is not this user's, with mode 0600";
 const DIRECTORY_MODE: u32 = 0o700;
 const FILE_MODE: u32 = 0o600;
 
@@ -36,12 +37,16 @@ pub fn is_private(file: &File) -> io::Result<bool> {
     Ok(is_ours(&file.metadata()?, FILE_MODE))
 }
 
-pub fn make_private(file: &File) -> io::Result<bool> {
+pub fn make_private(file: &File, _path: &Path) -> io::Result<bool> {
     if is_private(file)? {
         return Ok(true);
     }
     file.set_permissions(Permissions::from_mode(FILE_MODE))?;
     is_private(file)
+}
+
+pub fn is_link(metadata: &Metadata) -> bool {
+    metadata.is_symlink()
 }
 
 pub fn links(file: &File) -> io::Result<u64> {
@@ -51,6 +56,11 @@ pub fn links(file: &File) -> io::Result<u64> {
 pub fn without_following(options: &mut OpenOptions) -> &mut OpenOptions {
     // Non-blocking, so that a FIFO in a file's place is refused instead of waited on.
     options.mode(FILE_MODE).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+}
+
+/// Here an open file is in nobody's way, so there is nothing to wait for.
+pub fn patiently<T>(mut operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    operation()
 }
 
 pub fn move_durably(from: &Path, to: &Path) -> io::Result<()> {
