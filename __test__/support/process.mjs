@@ -35,8 +35,11 @@ async function deafOrigin(t) {
  * - `args`: more arguments, after `--state-dir`.
  * - `stateDir`: a scratch path that does not exist yet by default; `null` leaves the flag out.
  * - `cwd`: the scratch home by default.
+ * - `program`: the words that start it; this Node and this clone's launcher by default.
  */
-export async function invocation(t, { hub, origin, key, env, args = [], stateDir, cwd } = {}) {
+export async function invocation(t, options = {}) {
+  const { hub, origin, key, env, args = [], stateDir, cwd } = options;
+  const [command, ...leading] = options.program ?? [process.execPath, launcher];
   const home = scratchDir(t);
   const dir = stateDir === undefined ? join(home, "state") : stateDir;
   const variables = {
@@ -49,8 +52,8 @@ export async function invocation(t, { hub, origin, key, env, args = [], stateDir
     ...env,
   };
   return {
-    command: process.execPath,
-    args: [launcher, ...(dir === null ? [] : ["--state-dir", dir]), ...args],
+    command,
+    args: [...leading, ...(dir === null ? [] : ["--state-dir", dir]), ...args],
     env: Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined)),
     cwd: cwd ?? home,
     home,

@@ -56,7 +56,7 @@ export async function runInTerminal(t, args, options = {}) {
  */
 export async function pasteInTerminal(t, line, options = {}) {
   const { env, cwd } = await invocation(t, options);
-  env.PATH = `${dirname(process.execPath)}${delimiter}${env.PATH}`;
+  env.PATH = options.env?.PATH ?? `${dirname(process.execPath)}${delimiter}${env.PATH}`;
   if (process.platform === "win32") {
     const args = ["-NoProfile", "-Command", `${line}; exit $LASTEXITCODE`];
     return open(t, { command: "powershell.exe", args, env, cwd }, options);
