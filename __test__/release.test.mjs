@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PLATFORMS } from "../scripts/lib/platforms.mjs";
 import { manifest, read, root } from "../scripts/lib/project.mjs";
 import { COPIES } from "../scripts/lib/version.mjs";
-import { canonical, connect, KEY, runCli, sha256 } from "./support/index.mjs";
+import { canonical, connect, KEY, runCli, scratchDir, sha256 } from "./support/index.mjs";
 
 const { version } = manifest;
 const server = JSON.parse(read("server.json"));
@@ -36,6 +37,18 @@ test("each platform has a package that npm picks for it alone, and a release job
     assert.deepEqual(libc, { gnu: ["glibc"], musl: ["musl"] }[abi]);
     assert.ok(read(".github/workflows/release.yml").includes(`target: ${target}`), target);
   }
+});
+
+test("`prepare` compiles for another project's install, and not for the clone's own", (t) => {
+  // With no cargo to find, an attempt to compile shows as an error.
+  const prepare = (project) =>
+    spawnSync(process.execPath, [join(root, "scripts/prepare.mjs")], {
+      env: { PATH: scratchDir(t), npm_config_local_prefix: project },
+      encoding: "utf8",
+    });
+
+  assert.equal(prepare(root).status, 0);
+  assert.match(prepare(scratchDir(t)).stderr, /cargo ENOENT/);
 });
 
 test("server.json names this package", () => {
