@@ -20,6 +20,14 @@ pub enum Code {
     ConfirmationRequired,
     ConfirmationInvalid,
     ExecFailed,
+    // The rest are the remote server's alone.
+    InvalidArguments,
+    NotFound,
+    CursorExpired,
+    PermissionDenied,
+    QuotaExceeded,
+    CreditBalanceInsufficient,
+    Unavailable,
 }
 
 impl Code {
@@ -92,6 +100,21 @@ impl Failure {
     pub fn unsent(mut self) -> Self {
         self.message.insert_str(0, "Nothing was sent. ");
         self
+    }
+
+    /// For problems that were found in a part of the arguments.
+    pub fn under(mut self, parent: &str) -> Self {
+        for problem in &mut self.problems {
+            *problem = Problem::at(
+                &format!("{parent}{}", problem.path),
+                std::mem::take(&mut problem.message),
+            );
+        }
+        self
+    }
+
+    pub fn first_problem(&self) -> &str {
+        self.problems.first().map_or(&self.message, |problem| &problem.message)
     }
 
     pub fn listing(mut self, problems: Vec<Problem>) -> Self {

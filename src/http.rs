@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use reqwest::header::{ACCEPT, HeaderMap, HeaderValue};
 use reqwest::{Certificate, Client, Method, RequestBuilder, Response, StatusCode, redirect};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
 use tokio::runtime::Handle;
 use url::Url;
 
@@ -55,7 +57,7 @@ impl From<reqwest::Error> for HttpError {
     }
 }
 
-fn innermost(error: &(dyn Error + 'static)) -> Clean {
+pub fn innermost(error: &(dyn Error + 'static)) -> Clean {
     let chain = std::iter::successors(Some(error), |&error| error.source());
     Clean::new(&chain.last().unwrap_or(error).to_string(), 300)
 }
@@ -131,7 +133,9 @@ impl Http {
             builder = builder.no_proxy();
         }
         builder = if self.origin.uses_tls() {
-            builder.tls_certs_merge(extra_roots())
+            builder.tls_certs_merge(
+                extra_roots().iter().filter_map(|root| Certificate::from_der(root).ok()),
+            )
         } else {
             builder.tls_certs_only([])
         };
@@ -184,15 +188,12 @@ impl Read for BodyReader {
 }
 
 /// Like Node, warns about a file that cannot be used and goes on with the system's roots.
-fn extra_roots() -> Vec<Certificate> {
+pub fn extra_roots() -> Vec<CertificateDer<'static>> {
     let Some(path) = std::env::var_os(EXTRA_ROOTS_VARIABLE).filter(|path| !path.is_empty()) else {
         return Vec::new();
     };
-    let read = || -> Result<_, Box<dyn Error>> {
-        Ok(Certificate::from_pem_bundle(&std::fs::read(&path)?)?)
-    };
-    read().unwrap_or_else(|error| {
-        let cause = innermost(error.as_ref());
+    CertificateDer::pem_file_iter(path).and_then(Iterator::collect).unwrap_or_else(|error| {
+        let cause = innermost(&error);
         crate::text::console::warn(&format!("{EXTRA_ROOTS_VARIABLE} is ignored: {cause}"));
         Vec::new()
     })

@@ -2,8 +2,9 @@
 //!
 //! Imports point down this list, and the doors do not import one another:
 //!
-//! - `cli`, `stdio`: the doors, which parse, call and render
+//! - `cli`, `stdio`, `remote`: the doors, which parse, call and render
 //! - `mcp`: what MCP servers share
+//! - `accounts`: remote accounts, their limits and the ledger
 //! - `submission`: the checks, the preview and the commit
 //! - `search`: finding listings, and the rows that describe them
 //! - `hub`: the only code that talks to the Hub
@@ -12,6 +13,7 @@
 //! - `standard`: the opportunity document
 //! - `http`, `config`, `schema_check`, `error`, `text`: the ground floor
 
+mod accounts;
 mod approval;
 mod cli;
 mod config;
@@ -20,6 +22,7 @@ mod http;
 mod hub;
 mod mcp;
 mod process;
+mod remote;
 mod schema_check;
 mod search;
 mod standard;

@@ -34,6 +34,10 @@ impl SchemaCheck {
         Ok(Self { schema, validator })
     }
 
+    pub fn schema(&self) -> &Value {
+        &self.schema
+    }
+
     /// No message repeats a value, which may be huge or secret.
     pub fn problems(&self, value: &Value) -> Vec<Problem> {
         let errors = self.validator.iter_errors(value);

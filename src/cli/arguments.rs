@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::{revoke, validate};
+use super::{accounts, revoke, serve, validate};
 use crate::approval::ApprovalId;
 
 /// Search Ethereum-ecosystem funding on the RFP Hub. Without a command, serves MCP on stdio.
@@ -44,4 +44,8 @@ pub enum Command {
     Submissions,
     /// Check documents offline, as a preview would
     Validate(validate::Options),
+    /// Serve search and fetch over HTTP, for ChatGPT and Claude
+    Serve(serve::Options),
+    /// List the usage of remote accounts, or grant credits
+    Accounts(accounts::Options),
 }

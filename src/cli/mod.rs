@@ -1,10 +1,12 @@
 //! The command line: its grammar, and a file for each command.
 
+mod accounts;
 mod approve;
 mod arguments;
 mod exit;
 mod pending;
 mod revoke;
+mod serve;
 mod submissions;
 mod terminal;
 mod validate;
@@ -27,13 +29,15 @@ use exit::{Exit, Outcome, Stop};
 
 /// `argv` starts with the launcher's path.
 pub fn run(argv: Vec<String>, is_prebuilt: bool) -> u8 {
-    // First, so that even a usage error cannot repeat the key.
-    let key = config::api_key();
     let launcher = match argv.first() {
         Some(script) if !is_prebuilt => Launcher::script(script),
         _ => Launcher::package(),
     };
-    let outcome = match Arguments::try_parse_from(argv) {
+    let parsed = Arguments::try_parse_from(argv);
+    // Before any output, so that even a usage error cannot repeat the key. `serve` never reads it.
+    let is_remote = matches!(parsed, Ok(Arguments { command: Some(Command::Serve(_)), .. }));
+    let key = if is_remote { None } else { config::api_key() };
+    let outcome = match parsed {
         Ok(Arguments { version: true, .. }) => terminal::print(&format!("{VERSION}\n")),
         Ok(Arguments { command, state_dir, snapshot, .. }) => {
             dispatch(command, &Setting { key, launcher, state_dir, snapshot })
@@ -63,6 +67,10 @@ fn dispatch(command: Option<Command>, setting: &Setting) -> Outcome {
         Some(Command::Approve { id }) => approve::run(&setting.approvals()?, &id),
         Some(Command::Revoke { id }) => revoke::run(&setting.approvals()?, &id),
         Some(Command::Submissions) => submissions::run(setting.hub()?, setting.key.clone()),
+        Some(Command::Serve(options)) => {
+            serve::run(options, setting.searcher(setting.hub()?)?, setting.state()?)
+        }
+        Some(Command::Accounts(options)) => accounts::run(options, setting.state()?),
         Some(Command::Validate(options)) => validate::run(&options),
     }
 }

@@ -58,6 +58,14 @@ impl Links {
         }
     }
 
+    pub fn record(origin: &Origin, id: &str) -> String {
+        format!("{origin}/v1/opportunities/{}", utf8_percent_encode(id, COMPONENT))
+    }
+
+    pub fn organization(origin: &Origin, slug: &str) -> String {
+        format!("{origin}/v1/opportunities?organization={}", utf8_percent_encode(slug, COMPONENT))
+    }
+
     pub fn pattern(origin: &Origin, id: &str, page: &str) -> String {
         format!("{origin}/v1/r/{id}/{page}")
     }

@@ -6,6 +6,7 @@ mod export;
 mod links;
 mod list;
 mod lookup;
+mod publishers;
 mod record;
 mod submit;
 
@@ -21,6 +22,7 @@ pub use export::{Export, read_export};
 pub use links::{LONGEST_ID, Links, check_id};
 pub use list::ListQuery;
 pub use lookup::Presence;
+pub use publishers::Verified;
 pub use record::Record;
 pub use submit::{DuplicateCheck, Receipt, ReviewStatus, SendError};
 

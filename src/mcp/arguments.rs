@@ -1,5 +1,7 @@
 //! Reads a tool's arguments as the client meant them, then holds them to the published schema.
 
+use std::sync::OnceLock;
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -8,20 +10,23 @@ use crate::error::Failure;
 use crate::schema_check::{SchemaCheck, strings};
 use crate::text::spelling::{squash, trimmed};
 
+/// Compiles its schema at first use, since listing tools does not need it.
 pub struct Decoder {
-    schema: Value,
-    check: SchemaCheck,
+    schema: fn() -> Object,
+    compiled: OnceLock<Result<SchemaCheck, Failure>>,
 }
 
 impl Decoder {
-    pub fn new(schema: Object) -> Result<Self, Failure> {
-        let schema = Value::Object(schema);
-        Ok(Self { check: SchemaCheck::compile(schema.clone(), &[])?, schema })
+    pub const fn new(schema: fn() -> Object) -> Self {
+        Self { schema, compiled: OnceLock::new() }
     }
 
     pub fn decode<T: DeserializeOwned>(&self, arguments: Object) -> Result<T, Failure> {
-        let arguments = Value::Object(as_meant_members(arguments, &self.schema));
-        let problems = self.check.problems(&arguments);
+        let compiled =
+            self.compiled.get_or_init(|| SchemaCheck::compile((self.schema)().into(), &[]));
+        let check = compiled.as_ref().map_err(Clone::clone)?;
+        let arguments = Value::Object(as_meant_members(arguments, check.schema()));
+        let problems = check.problems(&arguments);
         if !problems.is_empty() {
             return Err(Failure::invalid_arguments(problems));
         }

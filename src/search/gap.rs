@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::text::{Clean, counted, limits};
 
+const UNREADABLE: &str = "unreadable_records";
 const MOST_VALUES: usize = 10;
 const MOST_SUGGESTIONS: usize = 5;
 
@@ -55,7 +56,12 @@ impl Gap {
         Self { message: format!("A value of {argument} exists in no record; {advice}."), ..gap }
     }
 
+    /// Whether every search of the same source has it.
+    pub fn is_about_the_source(&self) -> bool {
+        self.code == UNREADABLE
+    }
+
     pub fn unreadable(count: usize) -> Option<Self> {
-        Self::of_records("unreadable_records", count, "from the Hub could not be read: skipped.")
+        Self::of_records(UNREADABLE, count, "from the Hub could not be read: skipped.")
     }
 }

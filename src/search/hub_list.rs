@@ -56,6 +56,7 @@ fn catalog_only_arguments(query: &Query) -> Vec<&'static str> {
         ("postedAfter", query.posted_after.is_some()),
         ("facets", query.facets),
         ("sort \"relevance\"", query.sort == Some(Sort::Relevance)),
+        ("sort \"applyBy\"", query.sort == Some(Sort::ApplyBy)),
         ("sort \"award\"", query.sort == Some(Sort::Award)),
     ]
     .into_iter()

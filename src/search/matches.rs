@@ -11,6 +11,8 @@ use super::{Gap, ranking};
 
 pub struct Matches {
     places: Vec<Place>,
+    /// By record number. Empty without `q`.
+    scores: Vec<f32>,
     pub gaps: Vec<Gap>,
 }
 
@@ -21,6 +23,17 @@ impl Matches {
         dates: Dates,
         now: Timestamp,
     ) -> Result<Self, IndexError> {
+        Self::among(catalog, query, dates, now, |_| true)
+    }
+
+    /// Only among the records whose numbers `is_candidate` picks.
+    pub fn among(
+        catalog: &Catalog,
+        query: &Query,
+        dates: Dates,
+        now: Timestamp,
+        is_candidate: impl Fn(usize) -> bool,
+    ) -> Result<Self, IndexError> {
         let now = now.as_millisecond();
         let relevance = query.q.as_deref().map(|text| ranking::rank(catalog, text)).transpose()?;
         let mut filter = Filter::new(catalog, query, dates, now)?;
@@ -28,19 +41,23 @@ impl Matches {
         let mut places = Vec::new();
         for (number, facts) in catalog.facts.iter().enumerate() {
             if relevance.as_ref().is_none_or(|relevance| relevance.scores[number] > 0.0)
+                && is_candidate(number)
                 && filter.admits(number, facts)
             {
                 places.push(sorter.place(number, facts, &filter));
             }
         }
 
-        let weak = relevance.as_ref().map_or(Vec::new(), |relevance| relevance.weak.clone());
-        let mut gaps = relevance.map(|relevance| relevance.gaps).unwrap_or_default();
+        let (mut gaps, scores, weak) = relevance
+            .map(|relevance| (relevance.gaps, relevance.scores, relevance.weak))
+            .unwrap_or_default();
         gaps.extend(filter.take_gaps());
         if places.is_empty() {
             let passing = weak
                 .iter()
-                .filter(|&&number| filter.admits(number, &catalog.facts[number]))
+                .filter(|&&number| {
+                    is_candidate(number) && filter.admits(number, &catalog.facts[number])
+                })
                 .count();
             gaps.extend(Gap::of_records(
                 "weak_matches",
@@ -61,7 +78,7 @@ impl Matches {
             ));
         }
         gaps.extend(Gap::unreadable(catalog.summary.unreadable));
-        Ok(Self { places, gaps })
+        Ok(Self { places, scores, gaps })
     }
 
     pub fn total(&self) -> usize {
@@ -80,6 +97,15 @@ impl Matches {
 
     pub fn numbers(&self) -> Vec<Number> {
         self.places.iter().map(|place| place.number).collect()
+    }
+
+    /// By record number: a match's relevance, which is 0 without `q`.
+    pub fn scores(&self, catalog: &Catalog) -> Vec<Option<f32>> {
+        let mut scores = vec![None; catalog.facts.len()];
+        for number in self.places.iter().map(|place| place.number as usize) {
+            scores[number] = Some(self.scores.get(number).copied().unwrap_or(0.0));
+        }
+        scores
     }
 
     pub fn facets(&mut self, catalog: &Catalog) -> Result<Facets, IndexError> {

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod duplicates;
+mod events;
 mod facets;
 mod filter;
 mod gap;
@@ -10,15 +11,19 @@ mod language;
 mod matches;
 mod moment;
 mod order;
-mod organizations;
+pub mod organizations;
 mod query;
 mod ranking;
 mod results;
 mod row;
 mod searcher;
 
+pub use catalog::{Catalog, IndexError, Label, Number};
+pub use events::{EventKind, events};
 pub use gap::Gap;
-pub use query::Query;
+pub use matches::Matches;
+pub use moment::Moment;
+pub use query::{Dates, Order, Query, Sort};
 pub use results::{Results, Source, SourceKind};
 pub use row::Row;
 pub use searcher::{Searcher, Waiting};

@@ -74,6 +74,7 @@ impl<'a> Sorter<'a> {
                 self.directed(Some(relevance.scores[number].into()), Order::Desc)
             }
             (Some(Sort::Award), _) => self.directed(filter.comparable_award(facts), Order::Desc),
+            (Some(Sort::ApplyBy), _) => date(facts.timing.apply_by(self.now)),
             (Some(Sort::NextDeadlineAt), _) => date(facts.timing.next_date(self.now)),
             (Some(Sort::OpensAt), _) => date(facts.timing.opens_at),
             (Some(Sort::PostedAt), _) => date(facts.posted_at),

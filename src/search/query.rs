@@ -66,6 +66,7 @@ pub struct Query {
 pub enum Sort {
     Relevance,
     Award,
+    ApplyBy,
     NextDeadlineAt,
     OpensAt,
     PostedAt,

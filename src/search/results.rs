@@ -29,6 +29,8 @@ pub struct Source {
     /// Absent for a snapshot that does not say when it was made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub age_seconds: Option<u64>,
+    #[serde(skip)]
+    pub as_of: Option<Timestamp>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -43,6 +45,7 @@ impl Source {
     pub fn new(kind: SourceKind, as_of: Option<Timestamp>, now: Timestamp) -> Self {
         Self {
             kind,
+            as_of,
             age_seconds: as_of.map(|at| now.duration_since(at).as_secs().try_into().unwrap_or(0)),
         }
     }

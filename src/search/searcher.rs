@@ -7,7 +7,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tokio::sync::OnceCell;
 
-use super::catalog::{self, Catalog, IndexError, Keeper};
+use super::catalog::{self, Catalog, IndexError, Keeper, Urge};
 use super::matches::Matches;
 use super::results::SourceKind;
 use super::{Query, Results, Row, Source, duplicates, hub_list};
@@ -78,16 +78,41 @@ impl Searcher {
                 gaps: matches.gaps,
             })
         };
-        match (self.with_catalog(now, waiting, answer).await, &self.supply) {
-            (Err(why), Supply::Hub(_)) => hub_list::search(&self.hub, query, now, &why).await,
-            (outcome, _) => outcome,
+        match self.with_catalog(now, waiting, answer).await {
+            Err(why) if self.hub().is_some() => self.search_the_list(query, now, &why).await,
+            outcome => outcome,
+        }
+    }
+
+    /// `why` is what kept the catalog away.
+    pub async fn search_the_list(
+        &self,
+        query: &Query,
+        now: Timestamp,
+        why: &Failure,
+    ) -> Result<Results, Failure> {
+        hub_list::search(self.hub().ok_or_else(|| why.clone())?, query, now, why).await
+    }
+
+    /// `None` with a snapshot, which is read alone.
+    pub fn hub(&self) -> Option<&Hub> {
+        matches!(self.supply, Supply::Hub(_)).then_some(&self.hub)
+    }
+
+    /// Asks the Hub whether the catalog is current, however fresh it is.
+    pub async fn revalidate(&self, waiting: &Waiting<'_>) -> Result<(), Failure> {
+        match &self.supply {
+            Supply::Hub(keeper) => {
+                wait(keeper.refreshed(Urge::Regardless), waiting).await.map(drop)
+            }
+            Supply::Snapshot(..) => Ok(()),
         }
     }
 
     /// From the Hub itself, so that the record someone acts on is current.
     pub async fn record(&self, id: &str, now: Timestamp) -> Result<(Record, Source), Failure> {
-        if matches!(self.supply, Supply::Hub(_)) {
-            return Ok((self.hub.record(id).await?, Source::new(SourceKind::Hub, Some(now), now)));
+        if let Some(hub) = self.hub() {
+            return Ok((hub.record(id).await?, Source::new(SourceKind::Hub, Some(now), now)));
         }
         let look_up = |catalog: &Catalog, source| {
             Ok(catalog.record(id)?.and_then(Record::read).map(|record| (record, source)))
@@ -133,7 +158,7 @@ impl Searcher {
         };
         let current = async || match keeper.at_hand() {
             Some(held) => Ok(held),
-            None => wait(keeper.refreshed(), waiting).await,
+            None => wait(keeper.refreshed(Urge::IfStale), waiting).await,
         };
         if let Ok(answer) = read(current().await?) {
             return Ok(answer);

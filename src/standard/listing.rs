@@ -4,13 +4,15 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Award, Millis, Timing};
+use super::timing::purposes;
+use super::{Award, Millis, Purpose, Timing};
 use crate::text::Foreign;
 
 #[derive(Debug, Clone)]
 pub struct Organization {
     pub name: Foreign,
     pub slug: Foreign,
+    pub website: Option<Foreign>,
 }
 
 #[derive(Debug, Clone)]
@@ -69,6 +71,15 @@ impl Listing {
         })
     }
 
+    pub fn deadline_at(&self, at: Millis, purpose: Option<Purpose>) -> Option<&Deadline> {
+        let is_at = |deadline: &Deadline| {
+            deadline.date.as_ref().is_some_and(|date| date.at.as_millisecond() == at)
+        };
+        let mut all = self.deadlines.iter().zip(purposes(&self.deadlines));
+        all.find(|(deadline, its)| is_at(deadline) && Some(*its) == purpose)
+            .map(|(deadline, _)| deadline)
+    }
+
     /// The publisher's spelling of one of this listing's dates.
     pub fn as_written(&self, at: Millis) -> Option<&Foreign> {
         let mut dates = self.deadlines.iter().filter_map(|deadline| deadline.date.as_ref());
@@ -91,7 +102,11 @@ fn items<'a>(object: &'a Value, name: &str) -> impl Iterator<Item = &'a Value> +
 
 fn organization(entry: &Value) -> Option<Organization> {
     let (name, slug) = (text(entry, "name"), text(entry, "slug"));
-    Some(Organization { name: name.or_else(|| slug.clone())?, slug: slug.unwrap_or_default() })
+    Some(Organization {
+        name: name.or_else(|| slug.clone())?,
+        slug: slug.unwrap_or_default(),
+        website: text(entry, "website"),
+    })
 }
 
 fn deadline(entry: &Value) -> Option<Deadline> {

@@ -14,5 +14,5 @@ pub use award::{Amounts, Award, counts_as, currency_code};
 pub use listing::{Listing, Organization, member};
 pub use places::{at, matching};
 pub use schema::{problems, schema, shape};
-pub use timing::{Availability, Millis, Timing};
+pub use timing::{Availability, Millis, Purpose, Timing};
 pub use vocabulary::{FundingType, Status};

@@ -26,9 +26,21 @@ pub enum Availability {
 }
 
 impl Availability {
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Open | Self::Rolling | Self::Undated)
+    }
+
     pub fn is_over(self) -> bool {
         matches!(self, Self::DeadlinePassed | Self::Closed)
     }
+}
+
+/// What a fixed date is a date for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Purpose {
+    Apply,
+    Event,
+    Other,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -37,8 +49,8 @@ pub struct Timing {
     pub status: Option<Status>,
     pub opens_at: Option<Millis>,
     is_rolling: bool,
-    /// Every fixed date, the earliest first, and whether it is one to apply by.
-    dates: SmallVec<[(Millis, bool); 3]>,
+    /// Every fixed date, the earliest first.
+    dates: SmallVec<[(Millis, Purpose); 3]>,
 }
 
 impl Timing {
@@ -47,21 +59,23 @@ impl Timing {
         opens_at: Option<Timestamp>,
         deadlines: &[Deadline],
     ) -> Self {
-        let closest = deadlines.iter().filter_map(precedence).min();
-        let counts = |deadline: &Deadline| closest.is_some() && precedence(deadline) == closest;
-        let dated = deadlines
-            .iter()
-            .filter_map(|d| Some((d.date.as_ref()?.at.as_millisecond(), counts(d))));
+        let purposes = || deadlines.iter().zip(purposes(deadlines));
+        let dated = purposes().filter_map(|(deadline, purpose)| {
+            Some((deadline.date.as_ref()?.at.as_millisecond(), purpose))
+        });
         let mut dates: SmallVec<_> = dated.collect();
         dates.sort_unstable();
         Self {
             status,
             opens_at: opens_at.map(Timestamp::as_millisecond),
-            is_rolling: deadlines
-                .iter()
-                .any(|deadline| deadline.date.is_none() && counts(deadline)),
+            is_rolling: purposes()
+                .any(|(deadline, purpose)| deadline.date.is_none() && purpose == Purpose::Apply),
             dates,
         }
+    }
+
+    pub fn dates(&self) -> impl Iterator<Item = (Millis, Purpose)> {
+        self.dates.iter().copied()
     }
 
     fn is_closed(&self) -> bool {
@@ -69,7 +83,7 @@ impl Timing {
     }
 
     pub fn apply_by(&self, now: Millis) -> Option<Millis> {
-        let next = self.dates.iter().find(|&&(at, to_apply)| to_apply && at > now);
+        let next = self.dates.iter().find(|&&(at, purpose)| purpose == Purpose::Apply && at > now);
         next.filter(|_| !self.is_closed()).map(|&(at, _)| at)
     }
 
@@ -82,7 +96,9 @@ impl Timing {
         let has_time = self.apply_by(now).is_some();
         if self.is_closed() {
             Availability::Closed
-        } else if !has_time && !self.is_rolling && self.dates.iter().any(|&(_, to_apply)| to_apply)
+        } else if !has_time
+            && !self.is_rolling
+            && self.dates.iter().any(|&(_, purpose)| purpose == Purpose::Apply)
         {
             Availability::DeadlinePassed
         } else if self.status == Some(Status::Upcoming) || self.opens_at.is_some_and(|at| at > now)
@@ -96,6 +112,19 @@ impl Timing {
             Availability::Undated
         }
     }
+}
+
+pub(super) fn purposes(deadlines: &[Deadline]) -> impl Iterator<Item = Purpose> {
+    let closest = deadlines.iter().filter_map(precedence).min();
+    deadlines.iter().map(move |deadline| {
+        if closest.is_some() && precedence(deadline) == closest {
+            Purpose::Apply
+        } else if deadline.label.unchecked().trim().to_lowercase().starts_with("event") {
+            Purpose::Event
+        } else {
+            Purpose::Other
+        }
+    })
 }
 
 /// Of a record's deadlines, only those of the lowest precedence are dates to apply by.

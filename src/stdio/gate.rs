@@ -3,7 +3,6 @@
 //! Redaction comes after it, in the transport, where it also covers rmcp's own frames.
 
 use std::panic::AssertUnwindSafe;
-use std::sync::OnceLock;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -87,8 +86,9 @@ impl Gate {
         Self { state, tools: Vec::new() }
     }
 
-    pub fn with(mut self, tool: impl Tool) -> Self {
-        self.tools.push(Box::new(Registered { tool, decoder: OnceLock::new() }));
+    pub fn with<T: Tool>(mut self, tool: T) -> Self {
+        self.tools
+            .push(Box::new(Registered { tool, decoder: Decoder::new(schema::input::<T::Input>) }));
         self
     }
 
@@ -145,16 +145,10 @@ trait Gated: Send + Sync {
 
 struct Registered<T> {
     tool: T,
-    /// Compiled at the first call, since `tools/list` does not need it.
-    decoder: OnceLock<Result<Decoder, Failure>>,
+    decoder: Decoder,
 }
 
 impl<T: Tool> Registered<T> {
-    fn decode(&self, arguments: Object) -> Result<T::Input, Failure> {
-        let decoder = self.decoder.get_or_init(|| Decoder::new(schema::input::<T::Input>()));
-        decoder.as_ref().map_err(Clone::clone)?.decode(arguments)
-    }
-
     /// Bad arguments cost nothing.
     async fn read(
         &self,
@@ -162,7 +156,7 @@ impl<T: Tool> Registered<T> {
         state: &StateDir,
         call: &mut Call,
     ) -> Result<CallToolResult, Failure> {
-        let input = self.decode(arguments)?;
+        let input = self.decoder.decode(arguments)?;
         self.tool.check(&input, call.now)?;
         let cancelled = call.cancelled.clone();
         let work = async {
@@ -181,7 +175,7 @@ impl<T: Tool> Registered<T> {
     ) -> Result<CallToolResult, Failure> {
         call.kind = Kind::Attempt;
         let attempt = budget::spend(state, Kind::Attempt, call.now).await;
-        let input = self.decode(arguments).map_err(Failure::unsent)?;
+        let input = self.decoder.decode(arguments).map_err(Failure::unsent)?;
         call.kind = Kind::Preview;
         attempt.map_err(Failure::unsent)?;
         match self.tool.run(input, call).await {

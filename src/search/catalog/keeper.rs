@@ -10,7 +10,7 @@ use jiff::Timestamp;
 
 use super::Catalog;
 use super::cache::{Cache, Stamp};
-use super::refresh::{interrupted, refresh, stored};
+use super::refresh::{Urge, interrupted, refresh, stored};
 use crate::error::Failure;
 use crate::hub::Hub;
 use crate::state::StateDir;
@@ -54,7 +54,7 @@ impl Keeper {
     }
 
     /// Joins the refresh that is running, or starts one. Dropping the future does not stop it.
-    pub async fn refreshed(&self) -> Result<Held, Failure> {
+    pub async fn refreshed(&self, urge: Urge) -> Result<Held, Failure> {
         let refreshing = {
             let mut slot = lock(&self.slot);
             if let Some((_, failure)) =
@@ -63,7 +63,7 @@ impl Keeper {
                 return Err(failure.clone());
             }
             let held = slot.held.clone();
-            slot.refreshing.get_or_insert_with(|| self.start(held)).clone()
+            slot.refreshing.get_or_insert_with(|| self.start(held, urge)).clone()
         };
         refreshing.await
     }
@@ -78,10 +78,10 @@ impl Keeper {
         Cache::open(&self.state, self.hub.origin())
     }
 
-    fn start(&self, held: Option<Held>) -> Refreshing {
+    fn start(&self, held: Option<Held>, urge: Urge) -> Refreshing {
         let (hub, cache, slot) = (self.hub.clone(), self.cache(), self.slot.clone());
         let task = tokio::spawn(async move {
-            let outcome = AssertUnwindSafe(refresh(&hub, cache, held))
+            let outcome = AssertUnwindSafe(refresh(&hub, cache, held, urge))
                 .catch_unwind()
                 .await
                 .unwrap_or_else(|_| Err(interrupted()));

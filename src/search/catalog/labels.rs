@@ -8,6 +8,8 @@ use super::Number;
 use crate::search::language::words;
 use crate::standard::{Listing, Organization};
 
+const MOST_WEBSITES: usize = 8;
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Label {
     /// A slug, or a name as [`label_key`] spells it.
@@ -15,6 +17,9 @@ pub struct Label {
     /// Each way in which records write the name, the commonest first. Third-party text.
     pub names: Vec<String>,
     pub records: Vec<Number>,
+    /// Of an organization: the records that it operates rather than sponsors, and its sites.
+    pub operated: Vec<Number>,
+    pub websites: Vec<String>,
 }
 
 impl Label {
@@ -50,12 +55,29 @@ impl LabelWriter {
             (&mut self.ecosystems, &listing.ecosystems),
             (&mut self.categories, &listing.categories),
         ] {
-            names
-                .iter()
-                .for_each(|name| tally.add(label_key(name.unchecked()), name.unchecked(), number));
+            for name in names {
+                tally.add(label_key(name.unchecked()), name.unchecked(), number);
+            }
         }
-        for Organization { name, slug, .. } in listing.operators.iter().chain(&listing.sponsors) {
-            self.organizations.add(slug.unchecked().to_lowercase(), name.unchecked(), number);
+        for (parties, operate) in [(&listing.operators, true), (&listing.sponsors, false)] {
+            for Organization { name, slug, website } in parties {
+                let Some(label) = self.organizations.add(
+                    slug.unchecked().to_lowercase(),
+                    name.unchecked(),
+                    number,
+                ) else {
+                    continue;
+                };
+                if operate && label.operated.last() != Some(&number) {
+                    label.operated.push(number);
+                }
+                let is_new = |site: &&str| {
+                    label.websites.len() < MOST_WEBSITES
+                        && !label.websites.iter().any(|known| known == site)
+                };
+                let site = website.as_ref().map(|site| site.unchecked()).filter(is_new);
+                label.websites.extend(site.map(String::from));
+            }
         }
     }
 
@@ -68,28 +90,26 @@ impl LabelWriter {
     }
 }
 
-/// By key: how often each name was used, and the records.
+/// By key: how often each name was used, and the label so far.
 #[derive(Default)]
-struct Tally(BTreeMap<String, (BTreeMap<String, usize>, Vec<Number>)>);
+struct Tally(BTreeMap<String, (BTreeMap<String, usize>, Label)>);
 
 impl Tally {
-    fn add(&mut self, key: String, name: &str, number: Number) {
-        if key.is_empty() {
-            return;
+    fn add(&mut self, key: String, name: &str, number: Number) -> Option<&mut Label> {
+        let (uses, label) = self.0.entry(Some(key).filter(|key| !key.is_empty())?).or_default();
+        *uses.entry(name.to_owned()).or_default() += 1;
+        if label.records.last() != Some(&number) {
+            label.records.push(number);
         }
-        let (names, records) = self.0.entry(key).or_default();
-        *names.entry(name.to_owned()).or_default() += 1;
-        if records.last() != Some(&number) {
-            records.push(number);
-        }
+        Some(label)
     }
 
     fn finish(self) -> Vec<Label> {
-        let label = |(key, (uses, records)): (String, (BTreeMap<String, usize>, _))| {
+        let finished = self.0.into_iter().map(|(key, (uses, label))| {
             let mut names: Vec<String> = uses.keys().cloned().collect();
             names.sort_by_key(|name| std::cmp::Reverse(uses[name]));
-            Label { key, names, records }
-        };
-        self.0.into_iter().map(label).collect()
+            Label { key, names, ..label }
+        });
+        finished.collect()
     }
 }

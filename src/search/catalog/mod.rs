@@ -19,6 +19,7 @@ pub use build::from_snapshot;
 pub use facts::{Facts, Summary};
 pub use keeper::{Held, Keeper};
 pub use labels::{Label, Labels, label_key};
+pub use refresh::Urge;
 pub use terms::{Entry, Posting, negated};
 
 use crate::error::{Code, Failure};
@@ -63,6 +64,10 @@ impl Catalog {
             labels: OnceLock::new(),
             vocabulary: OnceLock::new(),
         })
+    }
+
+    pub fn is_open(&self, number: Number, now: jiff::Timestamp) -> bool {
+        self.facts[number as usize].timing.availability(now.as_millisecond()).is_open()
     }
 
     pub fn labels(&self) -> Result<&Labels, IndexError> {

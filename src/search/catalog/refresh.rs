@@ -12,6 +12,12 @@ use crate::hub::{Export, Hub};
 
 const LONGEST_LIFETIME: i64 = 300;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Urge {
+    IfStale,
+    Regardless,
+}
+
 /// The stored catalog if its stamp passes `wanted`, without opening again the one in `held`.
 pub fn stored(cache: &Cache, held: Option<&Held>, wanted: impl Fn(&Stamp) -> bool) -> Option<Held> {
     let stamp = cache.stamp().filter(wanted)?;
@@ -22,11 +28,17 @@ pub fn stored(cache: &Cache, held: Option<&Held>, wanted: impl Fn(&Stamp) -> boo
     Some(Held { catalog, stamp })
 }
 
-pub async fn refresh(hub: &Hub, cache: Option<Cache>, held: Option<Held>) -> Result<Held, Failure> {
+pub async fn refresh(
+    hub: &Hub,
+    cache: Option<Cache>,
+    held: Option<Held>,
+    urge: Urge,
+) -> Result<Held, Failure> {
     let Some(cache) = cache.map(Arc::new) else { return ask(hub, None, held).await };
     let turn = cache.lock().await;
     let held = stored(&cache, held.as_ref(), |_| true).or(held);
     if let Some(held) = &held
+        && urge == Urge::IfStale
         && held.stamp.is_fresh(Timestamp::now())
     {
         return Ok(held.clone());

@@ -46,7 +46,7 @@ struct Tally {
     /// Whether anything shows a topic of the question, as opposed to a generic word.
     is_on_topic: bool,
     /// Topics that it holds in the question's own words or their equivalents.
-    topics_held: u8,
+    topics_held: u16,
     /// Words of the question that are in its title.
     words_in_title: u8,
     topics_in_title: u8,
@@ -135,7 +135,7 @@ fn tally(question: &Question, records: usize) -> (Vec<Tally>, Vec<Topic<'_>>) {
         for (tally, found) in tallies.iter_mut().zip(&evidence) {
             tally.score += weight * found.strength();
             tally.is_on_topic |= !concept.is_generic && found.strength() > 0.0;
-            tally.topics_held += u8::from(is_topic && found.is_direct());
+            tally.topics_held += u16::from(is_topic && found.is_direct());
             tally.topics_in_title =
                 tally.topics_in_title.saturating_add(u8::from(is_topic && found.in_title));
             tally.words_in_title =

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::catalog::{Label, label_key};
-use super::language::words;
+use crate::search::catalog::{Label, label_key};
+use crate::search::language::words;
 use crate::text::spelling::nearest;
 
 /// What a name says of an organization's form, rather than of which one it is.
@@ -58,21 +58,23 @@ pub fn near<'a>(wanted: &str, known: &'a [Label]) -> Vec<&'a Label> {
 
 /// The others of the same brand, such as `optimism-foundation` for `optimism`.
 pub fn related<'a>(found: &[&Label], known: &'a [Label]) -> Vec<&'a Label> {
-    let brands: Vec<Vec<String>> =
-        found.iter().map(|label| brand(label)).filter(|brand| !brand.is_empty()).collect();
-    let is_related = |label: &&Label| {
-        brands.iter().filter(|brand| label.key.contains(&brand[0])).any(|ours| {
-            let theirs = brand(label);
-            !theirs.is_empty() && (ours.starts_with(&theirs) || theirs.starts_with(ours))
-        })
-    };
-    known
-        .iter()
-        .filter(is_related)
+    let same_brand =
+        found.iter().flat_map(|label| of_brand(&brand(&label.key), known).collect_vec());
+    same_brand
         .filter(|label| found.iter().all(|other| other.key != label.key))
+        .unique_by(|label| &label.key)
         .collect()
 }
 
-fn brand(label: &Label) -> Vec<String> {
-    words(&label.key).into_iter().filter(|word| !FORMS.contains(&word.as_str())).collect()
+pub fn of_brand<'a>(ours: &[String], known: &'a [Label]) -> impl Iterator<Item = &'a Label> {
+    known.iter().filter(|label| ours.first().is_some_and(|word| label.key.contains(word))).filter(
+        |label| {
+            let theirs = brand(&label.key);
+            !theirs.is_empty() && (ours.starts_with(&theirs) || theirs.starts_with(ours))
+        },
+    )
+}
+
+pub fn brand(name: &str) -> Vec<String> {
+    words(name).into_iter().filter(|word| !FORMS.contains(&word.as_str())).collect()
 }

@@ -1,0 +1,2 @@
+export * from "./issuer.mjs";
+export * from "./server.mjs";
