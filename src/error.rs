@@ -113,6 +113,14 @@ impl Failure {
         self
     }
 
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    pub fn quoted(&self) -> &[Clean] {
+        &self.quoted
+    }
+
     pub fn first_problem(&self) -> &str {
         self.problems.first().map_or(&self.message, |problem| &problem.message)
     }

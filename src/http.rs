@@ -5,6 +5,7 @@ use std::io::{self, BufRead, Read};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{ACCEPT, HeaderMap, HeaderValue};
 use reqwest::{Certificate, Client, Method, RequestBuilder, Response, StatusCode, redirect};
 use rustls::pki_types::CertificateDer;
@@ -14,7 +15,7 @@ use url::Url;
 
 use crate::VERSION;
 use crate::config::Origin;
-use crate::text::Clean;
+use crate::text::{Clean, console, limits};
 
 /// Covers headers and body. Fixed, so that no setting lets a stalled peer hold a call for longer.
 pub const DEADLINE: Duration = Duration::from_secs(20);
@@ -189,12 +190,24 @@ impl Read for BodyReader {
 
 /// Like Node, warns about a file that cannot be used and goes on with the system's roots.
 pub fn extra_roots() -> Vec<CertificateDer<'static>> {
+    read_extra_roots().inspect_err(|why| console::warn(why)).unwrap_or_default()
+}
+
+pub fn read_extra_roots() -> Result<Vec<CertificateDer<'static>>, String> {
     let Some(path) = std::env::var_os(EXTRA_ROOTS_VARIABLE).filter(|path| !path.is_empty()) else {
-        return Vec::new();
+        return Ok(Vec::new());
     };
-    CertificateDer::pem_file_iter(path).and_then(Iterator::collect).unwrap_or_else(|error| {
-        let cause = innermost(&error);
-        crate::text::console::warn(&format!("{EXTRA_ROOTS_VARIABLE} is ignored: {cause}"));
-        Vec::new()
-    })
+    let ignored = |cause: &str| format!("{EXTRA_ROOTS_VARIABLE} is ignored: {cause}");
+    match CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+        Ok(roots) if roots.is_empty() => Err(ignored("its file holds no certificate")),
+        read => read.map_err(|error| ignored(innermost(&error).as_str())),
+    }
+}
+
+/// The host and port of the proxy that the client would use, by the client's own rules.
+pub fn proxy_for(origin: &Origin) -> Option<Clean> {
+    let target = origin.to_string().parse().ok().filter(|_| !origin.is_loopback())?;
+    let proxy = Matcher::from_system().intercept(&target)?;
+    let address = proxy.uri().authority()?.as_str().rsplit('@').next()?;
+    Some(Clean::new(address, limits::LINE))
 }

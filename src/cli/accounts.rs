@@ -4,6 +4,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::json;
 
+use super::arguments::examples;
 use super::exit::{Exit, Outcome, Stop};
 use super::terminal;
 use crate::accounts::{AccountId, Caller, Ledger, LedgerError, Location, Policy, Statement, Usage};
@@ -55,6 +56,7 @@ pub struct Options {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Add credits that never lapse to an account
+    #[command(after_help = examples!("accounts grant SUBJECT 500"))]
     Grant {
         /// The account's sub claim
         subject: String,
@@ -89,7 +91,7 @@ pub fn run(options: Options, state: StateDir) -> Outcome {
         let entries = statements.map(
             |(usage, id)| json!({ "issuer": id.issuer, "subject": id.subject, "usage": usage }),
         );
-        return terminal::print(&format!("{}\n", fence::escaped_pretty_json(&entries.collect())));
+        return terminal::print_json(&entries.collect_vec());
     }
     let text = statements.map(|(statement, id)| describe(&id, &statement)).join("\n");
     terminal::print(if text.is_empty() { "The ledger has no accounts yet.\n" } else { &text })

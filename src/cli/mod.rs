@@ -3,29 +3,32 @@
 mod accounts;
 mod approve;
 mod arguments;
+mod doctor;
 mod exit;
+mod figures;
+mod flag_names;
 mod pending;
 mod revoke;
+mod screen;
+mod search;
 mod serve;
+mod setting;
+mod show;
 mod submissions;
 mod terminal;
 mod validate;
 
-use std::sync::Arc;
-
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use itertools::Itertools;
 
-use crate::approval::Approvals;
 use crate::config::{self, Launcher};
-use crate::hub::{Account, Hub};
-use crate::search::Searcher;
-use crate::state::StateDir;
+use crate::hub::Account;
 use crate::submission::Submitter;
-use crate::text::{ApiKey, Clean, console, limits};
+use crate::text::{Clean, console, limits};
 use crate::{VERSION, process, stdio};
 use arguments::{Arguments, Command};
 use exit::{Exit, Outcome, Stop};
+use setting::Setting;
 
 /// `argv` starts with the launcher's path.
 pub fn run(argv: Vec<String>, is_prebuilt: bool) -> u8 {
@@ -63,6 +66,12 @@ fn explain_usage(usage: &clap::Error) -> Outcome {
 fn dispatch(command: Option<Command>, setting: &Setting) -> Outcome {
     match command {
         None => serve_stdio(setting),
+        Some(Command::Search(options)) => {
+            search::run(&options, &*setting.searcher(setting.hub()?)?)
+        }
+        Some(Command::Show(options)) => show::run(&options, &*setting.searcher(setting.hub()?)?),
+        Some(Command::Doctor) => doctor::run(setting),
+        Some(Command::Completions { shell }) => print_completions(shell),
         Some(Command::Pending) => pending::run(&setting.approvals()?),
         Some(Command::Approve { id }) => approve::run(&setting.approvals()?, &id),
         Some(Command::Revoke { id }) => revoke::run(&setting.approvals()?, &id),
@@ -73,6 +82,12 @@ fn dispatch(command: Option<Command>, setting: &Setting) -> Outcome {
         Some(Command::Accounts(options)) => accounts::run(options, setting.state()?),
         Some(Command::Validate(options)) => validate::run(&options),
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "rfphub-mcp", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))
 }
 
 fn serve_stdio(setting: &Setting) -> Outcome {
@@ -91,37 +106,4 @@ fn serve_stdio(setting: &Setting) -> Outcome {
     console::warn(&format!("{VERSION} serving MCP on stdio; submitting is {writes}"));
     let signal = process::block_on(stdio::serve(searcher, state, submitter))??;
     Ok(signal.map_or(Exit::SUCCESS, |number| Exit(128 + number)))
-}
-
-/// What commands are built from. Each asks only for what it uses.
-struct Setting {
-    key: Option<ApiKey>,
-    launcher: Launcher,
-    state_dir: Option<String>,
-    snapshot: Option<String>,
-}
-
-impl Setting {
-    fn hub(&self) -> Result<Arc<Hub>, Stop> {
-        Ok(Arc::new(Hub::new(config::origin(self.key.as_ref())?)))
-    }
-
-    fn state(&self) -> Result<StateDir, Stop> {
-        Ok(StateDir::new(config::state_path(self.state_dir.as_deref())?))
-    }
-
-    fn searcher(&self, hub: Arc<Hub>) -> Result<Arc<Searcher>, Stop> {
-        let snapshot = self
-            .snapshot
-            .as_deref()
-            .map(|path| config::absolute_path("--snapshot", path))
-            .transpose()?;
-        Ok(Arc::new(Searcher::new(hub, self.state()?, snapshot)))
-    }
-
-    fn approvals(&self) -> Result<Approvals, Stop> {
-        // Unused here, but a refused origin is a mistake that every verb reports alike.
-        config::origin(self.key.as_ref())?;
-        Ok(Approvals::new(self.state()?, self.launcher.clone()))
-    }
 }

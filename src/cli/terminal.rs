@@ -2,8 +2,11 @@
 
 use std::io::{self, BufRead, ErrorKind, IsTerminal, Read};
 
+use serde::Serialize;
+use serde_json::json;
+
 use super::exit::{Exit, Outcome, Stop};
-use crate::text::console;
+use crate::text::{console, fence};
 
 const LONGEST_ANSWER: u64 = 4096;
 
@@ -16,6 +19,16 @@ pub fn print(text: &str) -> Outcome {
         }
         Err(error) => Err(error.into()),
     }
+}
+
+/// A closed pipe must not turn the verdict into a pass.
+pub fn print_with_verdict(text: &str, verdict: Exit) -> Outcome {
+    print(text).map(|_| verdict).map_err(|stop| Stop { exit: stop.exit.max(verdict), ..stop })
+}
+
+/// With invisible characters escaped, since JSON gets printed to terminals too.
+pub fn print_json(value: &impl Serialize) -> Outcome {
+    print(&(fence::escaped_pretty_json(&json!(value)) + "\n"))
 }
 
 /// Whether someone can both see the output and answer.

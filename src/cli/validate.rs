@@ -58,9 +58,7 @@ pub fn run(options: &Options) -> Outcome {
         reports.iter().map(render).collect()
     };
     let verdict = reports.iter().map(|report| report.exit).max().unwrap_or(Exit::SUCCESS);
-    // A closed pipe must not turn the verdict into a pass.
-    terminal::print(&text).map_err(|stop| Stop { exit: stop.exit.max(verdict), ..stop })?;
-    Ok(verdict)
+    terminal::print_with_verdict(&text, verdict)
 }
 
 fn examine(path: &str, now: Timestamp) -> Result<Report, Stop> {

@@ -41,6 +41,11 @@ pub fn api_key() -> Option<ApiKey> {
     key
 }
 
+/// Whether the variable holds anything, usable or not.
+pub fn is_key_set() -> bool {
+    variable(KEY_VARIABLE).is_some()
+}
+
 /// From here on the text is redacted from all output, even if it cannot be a key.
 pub fn key_from(text: &str) -> Option<ApiKey> {
     let text = trimmed(text);

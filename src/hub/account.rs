@@ -12,7 +12,7 @@ use crate::config::Origin;
 use crate::error::{Code, Failure};
 use crate::http::{self, HttpError};
 use crate::schema_check::strings;
-use crate::text::{ApiKey, Foreign};
+use crate::text::{ApiKey, Clean, Foreign, limits};
 
 const PAGE_SIZE: usize = 100;
 const MOST_PAGES: usize = 1000;
@@ -32,6 +32,10 @@ pub struct Profile {
 impl Profile {
     pub fn has_scope(&self, scope: &str) -> bool {
         self.scopes.iter().any(|held| held == scope)
+    }
+
+    pub fn scope_names(&self) -> Clean {
+        Clean::new(&self.scopes.join(", "), limits::LINE)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod arguments;
 pub mod output;
 pub mod progress;
+pub mod results;
 pub mod schema;
 
 use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};

@@ -85,3 +85,9 @@ impl Facets {
         })
     }
 }
+
+impl std::fmt::Display for Count {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} ({})", self.value, self.count)
+    }
+}

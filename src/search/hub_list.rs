@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::query::Sort;
+use super::query::{LARGEST_PAGE, Sort};
 use super::{Gap, Query, Results, Row, Source, SourceKind};
 use crate::error::{Code, Failure};
 use crate::hub::{Hub, ListQuery};
@@ -55,6 +55,7 @@ fn catalog_only_arguments(query: &Query) -> Vec<&'static str> {
         ("online", query.online.is_some()),
         ("postedAfter", query.posted_after.is_some()),
         ("facets", query.facets),
+        ("pages of more than 25", query.limit() > LARGEST_PAGE),
         ("sort \"relevance\"", query.sort == Some(Sort::Relevance)),
         ("sort \"applyBy\"", query.sort == Some(Sort::ApplyBy)),
         ("sort \"award\"", query.sort == Some(Sort::Award)),

@@ -68,7 +68,7 @@ impl Matches {
         if query.sort == Some(Sort::Award) {
             let unranked = places.iter().filter(|place| place.lacks_value()).count();
             let message =
-                "with no per-award figure in the currency compared come last; see currency.";
+                "with no per-award figure in the currency compared placed last; see currency.";
             gaps.extend(Gap::of_records("award_unranked", unranked, message));
         }
         if query.q.is_some() && query.sort.is_none() && query.order.is_some() {

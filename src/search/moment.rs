@@ -38,6 +38,12 @@ impl Moment {
         moment.filter(is_plausible).ok_or_else(|| why_unreadable(&text))
     }
 
+    /// For what can only have happened already: `7d`, like `-7d`, is a week ago.
+    pub fn parse_past(text: &str, now: Timestamp) -> Result<Self, &'static str> {
+        let ago = format!("-{}", text.trim().to_lowercase().trim_end_matches(" ago"));
+        relative_day(&ago, now).map_or_else(|| Self::parse(text, now), |_| Self::parse(&ago, now))
+    }
+
     fn whole_day(day: Date) -> Option<Self> {
         let first = day.to_zoned_datetime(TimeZone::UTC).ok()?.timestamp();
         Some(Self { first, last: first.checked_add(DAY - SignedDuration::from_millis(1)).ok()? })

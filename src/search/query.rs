@@ -9,6 +9,7 @@ use crate::error::{Failure, Problem};
 use crate::standard::{Availability, FundingType, Status};
 
 const DEFAULT_LIMIT: usize = 10;
+pub const LARGEST_PAGE: usize = 25;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -43,7 +44,7 @@ pub struct Query {
     pub deadline_after: Option<String>,
     /// Like deadlineAfter.
     pub deadline_before: Option<String>,
-    /// A date, or days ago (-7d).
+    /// A date, or days ago (7d).
     pub posted_after: Option<String>,
     /// For hackathons and accelerators.
     pub online: Option<bool>,
@@ -56,11 +57,13 @@ pub struct Query {
     #[schemars(range(min = 1, max = 1_000_000))]
     pub page: Option<usize>,
     /// Default 10.
-    #[schemars(range(min = 1, max = 25))]
+    #[schemars(range(min = 1, max = LARGEST_PAGE))]
     pub limit: Option<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::Display, strum::VariantNames,
+)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum Sort {
@@ -74,7 +77,9 @@ pub enum Sort {
     CreatedAt,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::Display, strum::VariantNames,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Order {
@@ -101,14 +106,20 @@ impl Query {
 
     pub fn dates(&self, now: Timestamp) -> Result<Dates, Failure> {
         let mut problems = Vec::new();
-        let mut read = |path, text: &Option<String>| {
-            let moment = Moment::parse(text.as_deref()?, now);
-            moment.map_err(|why| problems.push(Problem::at(path, why))).ok()
-        };
+        let mut read =
+            |path,
+             text: &Option<String>,
+             parse: fn(&str, Timestamp) -> Result<Moment, &'static str>| {
+                let moment = parse(text.as_deref()?, now);
+                moment.map_err(|why| problems.push(Problem::at(path, why))).ok()
+            };
         let dates = Dates {
-            posted_after: read("/postedAfter", &self.posted_after).map(|at| at.first),
-            deadline_after: read("/deadlineAfter", &self.deadline_after).map(|at| at.first),
-            deadline_before: read("/deadlineBefore", &self.deadline_before).map(|at| at.last),
+            posted_after: read("/postedAfter", &self.posted_after, Moment::parse_past)
+                .map(|at| at.first),
+            deadline_after: read("/deadlineAfter", &self.deadline_after, Moment::parse)
+                .map(|at| at.first),
+            deadline_before: read("/deadlineBefore", &self.deadline_before, Moment::parse)
+                .map(|at| at.last),
         };
         if problems.is_empty() { Ok(dates) } else { Err(Failure::invalid_arguments(problems)) }
     }

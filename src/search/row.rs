@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::config::Origin;
 use crate::hub::Links;
-use crate::standard::{Availability, Listing, Millis, Organization};
+use crate::standard::{Availability, Award, Listing, Millis, Organization};
 use crate::text::{Clean, limits};
 
 const MOST_VALUES: usize = 8;
@@ -35,6 +35,9 @@ pub struct Row {
     pub apply_url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_url: Option<String>,
+    // The figures behind the summaries, for a door that lays them out itself.
+    #[serde(skip)]
+    pub award: Award,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -68,7 +71,12 @@ impl Row {
             next_deadline: written(listing.timing.next_date(now)),
             apply_url: links.apply,
             source_url: links.source,
+            award: listing.award.clone(),
         }
+    }
+
+    pub fn apply_by_instant(&self) -> Option<Timestamp> {
+        self.apply_by.as_ref()?.as_str().parse().ok()
     }
 }
 

@@ -109,6 +109,17 @@ impl Searcher {
         }
     }
 
+    /// What a search would find here without asking the Hub, and whether it could use it as it is.
+    pub async fn stored(&self, now: Timestamp) -> Result<Option<(Source, bool)>, Failure> {
+        let Supply::Hub(keeper) = &self.supply else {
+            let waiting = Waiting::for_a_call(&drop);
+            return self.with_catalog(now, &waiting, |_, source| Ok(Some((source, true)))).await;
+        };
+        let as_of = keeper.stored_as_of();
+        Ok(as_of
+            .map(|_| (Source::new(SourceKind::Catalog, as_of, now), keeper.at_hand().is_some())))
+    }
+
     /// From the Hub itself, so that the record someone acts on is current.
     pub async fn record(&self, id: &str, now: Timestamp) -> Result<(Record, Source), Failure> {
         if let Some(hub) = self.hub() {

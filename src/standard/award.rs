@@ -53,7 +53,7 @@ impl Award {
 
     /// Such as `5000–20000 USD per award`.
     pub fn per_award(&self) -> Option<String> {
-        let range = match (self.amounts.min.map(figure), self.amounts.max.map(figure)) {
+        let range = match (self.amounts.min.map(Self::figure), self.amounts.max.map(Self::figure)) {
             (Some(min), Some(max)) => format!("{min}–{max}"),
             (None, Some(max)) => format!("up to {max}"),
             (min, None) => format!("from {}", min?),
@@ -62,7 +62,7 @@ impl Award {
     }
 
     pub fn pool(&self) -> Option<String> {
-        Some(format!("{} {} total budget", figure(self.amounts.pool?), self.unit()))
+        Some(format!("{} {} total budget", Self::figure(self.amounts.pool?), self.unit()))
     }
 
     /// The award if one is stated, else the pool.
@@ -70,7 +70,12 @@ impl Award {
         self.per_award().or_else(|| self.pool())
     }
 
-    fn unit(&self) -> String {
+    /// As JavaScript prints it, which also keeps `1e300` short.
+    pub fn figure(amount: f64) -> String {
+        ryu_js::Buffer::new().format(amount).to_owned()
+    }
+
+    pub fn unit(&self) -> String {
         self.currency
             .as_ref()
             .map_or("(currency unstated)".into(), |code| code.clean(LONGEST_CURRENCY).to_string())
@@ -85,9 +90,4 @@ pub fn currency_code(text: &str) -> String {
 /// Whether amounts in `code` compare with amounts in `wanted`. `USD` takes in dollar stablecoins.
 pub fn counts_as(code: &str, wanted: &str) -> bool {
     code == wanted || (wanted == "USD" && (code.contains("USD") || OTHER_DOLLARS.contains(&code)))
-}
-
-/// As JavaScript prints it, which also keeps `1e300` short.
-fn figure(amount: f64) -> String {
-    ryu_js::Buffer::new().format(amount).to_owned()
 }

@@ -1,9 +1,10 @@
 //! Budgets that are exact across processes, and refuse the call when they cannot be counted.
 
 use jiff::Timestamp;
+use strum::VariantArray;
 
 pub use super::counters::Kind;
-use super::counters::{Counters, Exhausted, Reservation};
+use super::counters::{Counters, Exhausted, Period, Reservation};
 use super::lock::Lock;
 use super::{PrivateDir, StateDir, StateError};
 use crate::error::{Code, Failure};
@@ -12,16 +13,34 @@ const COUNTERS_FILE: &str = "policy-counters.json";
 const LOCK: &str = "policy-counters.lock";
 
 pub async fn spend(state: &StateDir, kind: Kind, now: Timestamp) -> Result<Reservation, Failure> {
-    update(state, |counters| {
-        counters.spend(kind, now).map_err(|Exhausted { period, until }| {
-            Code::RateLimited.because(format!(
-                "The local {kind} budget of {} per {period} is used up. \
-                 Try again at {until}.",
-                kind.cap(period)
-            ))
-        })
-    })
-    .await
+    update(state, |counters| counters.spend(kind, now).map_err(|why| refusal(kind, why))).await
+}
+
+fn refusal(kind: Kind, Exhausted { period, until }: Exhausted) -> Failure {
+    Code::RateLimited.because(format!(
+        "The local {kind} budget of {} per {period} is used up. Try again at {until}.",
+        kind.cap(period)
+    ))
+}
+
+pub struct Left {
+    pub kind: Kind,
+    pub this_minute: u64,
+    pub today: u64,
+    /// What a call would be told now.
+    pub refusal: Option<Failure>,
+}
+
+/// Spends nothing, since the counters are not written back.
+pub fn left(state: &StateDir, now: Timestamp) -> Result<Vec<Left>, Failure> {
+    let mut counters = load(&state.open()?)?;
+    let left = |&kind| Left {
+        kind,
+        this_minute: counters.left(kind, Period::Minute, now),
+        today: counters.left(kind, Period::Day, now),
+        refusal: counters.spend(kind, now).err().map(|why| refusal(kind, why)),
+    };
+    Ok(Kind::VARIANTS.iter().map(left).collect())
 }
 
 /// A refund that fails leaves the unit spent, which is the safe side.

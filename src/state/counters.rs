@@ -9,7 +9,17 @@ const LARGEST_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 /// What a call spends.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -106,6 +116,10 @@ impl Counters {
         self.day.insert(kind, day);
         self.minute.insert(kind, minute);
         Ok(Reservation { kind, minute: minute.window, day: day.window })
+    }
+
+    pub fn left(&self, kind: Kind, period: Period, now: Timestamp) -> u64 {
+        kind.cap(period).saturating_sub(self.current(kind, period, now).count)
     }
 
     /// Only within the windows that were charged: a later one owes nothing.

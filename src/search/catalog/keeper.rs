@@ -53,6 +53,10 @@ impl Keeper {
         slot.held.clone()
     }
 
+    pub fn stored_as_of(&self) -> Option<Timestamp> {
+        Some(self.cache()?.stamp()?.as_of)
+    }
+
     /// Joins the refresh that is running, or starts one. Dropping the future does not stop it.
     pub async fn refreshed(&self, urge: Urge) -> Result<Held, Failure> {
         let refreshing = {

@@ -4,31 +4,19 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use jiff::Timestamp;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::config::Origin;
 use crate::error::Failure;
 use crate::hub::Links;
 use crate::mcp::NOTICE;
 use crate::mcp::output::Answer;
+use crate::mcp::results::{DETAIL_HINT, Searched};
 use crate::search::{Query, Results, Row, Searcher, Waiting};
 use crate::stdio::gate::{Call, Tool};
 use crate::text::{counted, fence};
 
-const DETAIL_HINT: &str = "For description and eligibility, call fetch_opportunity with an id.";
-
 pub struct SearchTool {
     pub searcher: Arc<Searcher>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Output {
-    notice: &'static str,
-    detail_hint: &'static str,
-    #[serde(flatten)]
-    results: Results,
 }
 
 impl Tool for SearchTool {
@@ -38,20 +26,17 @@ impl Tool for SearchTool {
         hackathons, bounties, accelerators, VC funds and RFPs. Rows are short; fetch_opportunity \
         gives the rest. Read gaps for what was left out.";
     type Input = Query;
-    type Output = Output;
+    type Output = Searched;
 
     fn check(&self, query: &Query, now: Timestamp) -> Result<(), Failure> {
         query.dates(now).map(drop)
     }
 
-    async fn run(&self, query: Query, call: &mut Call) -> Result<Answer<Output>, Failure> {
+    async fn run(&self, query: Query, call: &mut Call) -> Result<Answer<Searched>, Failure> {
         let report = |seconds| call.progress.report(seconds, "Downloading the catalog");
         let results = self.searcher.search(&query, call.now, &Waiting::for_a_call(&report)).await?;
         let text = render(&results, self.searcher.origin());
-        Ok(Answer {
-            text,
-            structured: Output { notice: NOTICE, detail_hint: DETAIL_HINT, results },
-        })
+        Ok(Answer { text, structured: results.into() })
     }
 }
 
@@ -77,12 +62,10 @@ fn render(results: &Results, origin: &Origin) -> String {
 
     let named = gaps.iter().filter(|gap| !gap.values.is_empty());
     let named = named.map(|gap| format!("{}: {}", gap.code, gap.values.iter().join(", ")));
-    let counts = facets.iter().flat_map(|facets| facets.by_argument()).map(|(argument, counts)| {
-        format!(
-            "{argument}: {}",
-            counts.iter().map(|c| format!("{} ({})", c.value, c.count)).join(", ")
-        )
-    });
+    let counts = facets
+        .iter()
+        .flat_map(|facets| facets.by_argument())
+        .map(|(argument, counts)| format!("{argument}: {}", counts.iter().join(", ")));
     let foreign = named.chain(counts).chain(items.iter().map(render_row)).join("\n");
     lines.extend((!foreign.is_empty()).then(|| fence::enclose("results", &foreign)));
     lines.join("\n")
