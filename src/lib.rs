@@ -18,6 +18,8 @@ mod approval;
 mod cli;
 mod config;
 mod error;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod http;
 mod hub;
 mod mcp;

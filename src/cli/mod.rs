@@ -28,6 +28,8 @@ use crate::text::{Clean, console, limits};
 use crate::{VERSION, process, stdio};
 use arguments::{Arguments, Command};
 use exit::{Exit, Outcome, Stop};
+#[cfg(any(test, fuzzing))]
+pub use search::Amount;
 use setting::Setting;
 
 /// `argv` starts with the launcher's path.

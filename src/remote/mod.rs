@@ -17,6 +17,8 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 pub use settings::{Options, Settings};
+#[cfg(any(test, fuzzing))]
+pub use {cursor::Cursor, operations::Request, operations::Services, uri::Uri};
 
 use crate::accounts::Meter;
 use crate::search::Searcher;

@@ -1,6 +1,6 @@
 //! The local MCP server, on standard input and output.
 
-mod framing;
+pub mod framing;
 mod gate;
 mod tools;
 mod transport;

@@ -11,6 +11,9 @@ use std::io::{self, IsTerminal};
 
 use jiff::Timestamp;
 
+#[cfg(any(test, fuzzing))]
+pub use amount::Amount;
+
 use super::exit::Outcome;
 use super::screen::Screen;
 use super::{flag_names, terminal};
