@@ -8,9 +8,9 @@ import { basename } from "node:path";
 import { report } from "./harness/report.mjs";
 import { withScope } from "./harness/support.mjs";
 
-/** @import { Figure } from "./harness/report.mjs" */
+/** @import { Row } from "./harness/report.mjs" */
 /** @import { Scope } from "./harness/support.mjs" */
-/** @typedef {(scope: Scope) => Promise<Figure[]>} Scenario A file exports one as `measure`. */
+/** @typedef {(scope: Scope) => Promise<Row[]>} Scenario A file exports one as `measure`. */
 
 const folder = new URL("scenarios/", import.meta.url);
 const available = readdirSync(folder).map((file) => basename(file, ".mjs"));
@@ -22,11 +22,11 @@ if (unknown !== undefined) {
   process.exit(2);
 }
 
-const figures = [];
+const rows = [];
 for (const name of chosen) {
   console.error(`Measuring ${name}…`);
   /** @type {{ measure: Scenario }} */
   const { measure } = await import(new URL(`${name}.mjs`, folder).href);
-  figures.push(...(await withScope(measure)));
+  rows.push(...(await withScope(measure)));
 }
-console.log(report(figures));
+console.log(report(rows));

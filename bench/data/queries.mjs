@@ -56,3 +56,9 @@ export function query(index) {
   // Records have the seeds from zero up.
   return KINDS[index % KINDS.length](new Random(-1 - index));
 }
+
+/**
+ * The nth search by keywords alone.
+ * @param {number} index
+ */
+export const words = (index) => keywords(new Random(-1 - index)).q;

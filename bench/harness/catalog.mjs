@@ -2,15 +2,30 @@ import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { ours } from "./commands.mjs";
 import { withSession } from "./session.mjs";
+import { withScope } from "./support.mjs";
 
 /** @import { Session } from "./session.mjs" */
 /** @import { Scope } from "./support.mjs" */
 
 // A search waits 8 s for the download, and the download gives up after 120 s.
-const MAX_WAITS = 16;
+export const MAX_WAITS = 16;
+
+export const SIZES = [160, 1_600, 16_000];
+export const [SMALLEST] = SIZES;
 
 /** @param {number} size */
 export const sizeLabel = (size) => `${size.toLocaleString("en")} records`;
+
+/**
+ * Measures at each size in turn, and clears up after each.
+ * @template T
+ * @param {(scope: Scope, size: number) => Promise<T[]>} measure
+ */
+export async function atEachSize(measure) {
+  const rows = [];
+  for (const size of SIZES) rows.push(...(await withScope((scope) => measure(scope, size))));
+  return rows;
+}
 
 /**
  * Searches, and fails unless the catalog answered: the fallback would time the wrong thing.

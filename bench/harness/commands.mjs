@@ -4,7 +4,8 @@ import { invocation } from "./support.mjs";
 /** @import { Command, Scope } from "./support.mjs" */
 /** @typedef {(scope: Scope, origin: string) => Promise<Command>} Contender */
 
-const BASELINE = fileURLToPath(new URL("../baseline.mjs", import.meta.url));
+/** @param {string} door */
+const baselineFile = (door) => fileURLToPath(new URL(`../baseline/${door}.mjs`, import.meta.url));
 
 /**
  * Our server, with a state directory of its own and so a full budget of 60 reads. Its environment
@@ -14,7 +15,19 @@ const BASELINE = fileURLToPath(new URL("../baseline.mjs", import.meta.url));
 export const ours = (scope, origin) => invocation(scope, { origin });
 
 /** @type {Contender} */
-export const baseline = (scope, origin) => node(scope, origin, [BASELINE]);
+export const baseline = (scope, origin) => node(scope, origin, [baselineFile("stdio")]);
+
+/** @type {Contender} */
+export const baselineOverHttp = (scope, origin) => node(scope, origin, [baselineFile("http")]);
+
+/** @type {(command: Command, args: string[]) => Command} */
+export const withArguments = (command, args) => ({ ...command, args: [...command.args, ...args] });
+
+/** @type {(command: Command, key: string) => Command} */
+export const withKey = (command, key) => ({
+  ...command,
+  env: { ...command.env, RFPHUB_API_KEY: key },
+});
 
 /**
  * Node with other arguments, in the same environment as our server.

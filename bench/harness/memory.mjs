@@ -9,14 +9,22 @@ import { node } from "./commands.mjs";
 const WAIT_FOR_INPUT = 'fs.writeSync(1, "ready"); fs.readSync(0, Buffer.alloc(1));';
 
 /**
- * A running process's peak resident memory in MB, or NaN where there is no Linux to tell it.
+ * A figure of a running process's memory in MB, or NaN where there is no Linux to tell it.
  * @param {number | undefined} pid
+ * @param {string} field
  */
-export function peakMemory(pid) {
+function memory(pid, field) {
   if (process.platform !== "linux") return Number.NaN;
-  const kibibytes = readFileSync(`/proc/${pid}/status`, "utf8").match(/^VmHWM:\s*(\d+)/m)?.[1];
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  const kibibytes = status.match(new RegExp(`^${field}:\\s*(\\d+)`, "m"))?.[1];
   return (Number(kibibytes) * 1024) / 1e6;
 }
+
+/** @param {number | undefined} pid */
+export const peakMemory = (pid) => memory(pid, "VmHWM");
+
+/** @param {number | undefined} pid */
+export const residentMemory = (pid) => memory(pid, "VmRSS");
 
 /**
  * @param {Scope} scope

@@ -47,3 +47,19 @@ export function percentile(values, percent) {
 
 /** @param {number[]} values */
 export const median = (values) => percentile(values, 50);
+
+/**
+ * Interleaves single calls, and gives each trial's median time once the warm-up is over.
+ * @template {string} Name
+ * @param {{ warmUp: number, timed: number }} calls
+ * @param {Record<Name, (index: number) => Promise<{ ms: number }>>} trials
+ */
+export async function warmMedians({ warmUp, timed }, trials) {
+  /** @type {Record<string, { ms: number }[]>} */
+  const runs = await interleave(warmUp + timed, trials);
+  const medians = Object.entries(runs).map(([name, results]) => [
+    name,
+    median(results.slice(warmUp).map((result) => result.ms)),
+  ]);
+  return /** @type {Record<Name, number>} */ (Object.fromEntries(medians));
+}

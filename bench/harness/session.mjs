@@ -15,9 +15,11 @@ export class Session {
   #lines;
   #lastId = 0;
   #stderr = "";
+  #tools;
 
   /** @param {Command} command */
   constructor({ command, args, env, cwd }) {
+    this.#tools = env.RFPHUB_API_KEY ? 3 : 2;
     this.#child = spawn(command, args, { env, cwd });
     this.#closed = once(this.#child, "close");
     this.#lines = createInterface({ input: this.#child.stdout })[Symbol.asyncIterator]();
@@ -41,7 +43,8 @@ export class Session {
     });
     this.#send({ method: "notifications/initialized" });
     const { result } = await this.#request("tools/list", {});
-    if (result.tools.length !== 2) throw new Error(`${result.tools.length} tools are listed.`);
+    if (result.tools.length !== this.#tools)
+      throw new Error(`${result.tools.length} tools are listed.`);
   }
 
   /** @param {object} args */
@@ -56,9 +59,33 @@ export class Session {
     return reply;
   }
 
+  /** @param {object} document */
+  preview(document) {
+    return this.#submit({ document }, "pending");
+  }
+
+  /**
+   * @param {object} document
+   * @param {string} approvalId
+   */
+  commit(document, approvalId) {
+    return this.#submit({ document, approvalId }, "submitted");
+  }
+
   async close() {
     this.#child.stdin.end();
     await this.#closed;
+  }
+
+  /**
+   * @param {object} args
+   * @param {string} expected
+   */
+  async #submit(args, expected) {
+    const reply = await this.#call("submit_opportunity", args);
+    const { status } = reply.result;
+    if (status !== expected) throw new Error(`A submission is "${status}", not "${expected}".`);
+    return reply;
   }
 
   /**
@@ -70,7 +97,8 @@ export class Session {
   async #call(name, args) {
     const { ms, result } = await this.#request("tools/call", { name, arguments: args });
     if (result.isError || !result.structuredContent) {
-      throw new Error(`${name} failed on ${JSON.stringify(args)}: ${result.content[0]?.text}`);
+      const input = JSON.stringify(args).slice(0, 300);
+      throw new Error(`${name} failed on ${input}: ${result.content[0]?.text}`);
     }
     return { ms, result: result.structuredContent };
   }

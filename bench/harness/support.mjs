@@ -15,7 +15,16 @@
 
 /** @typedef {{ origin: string, key?: string, args?: string[], stateDir?: string }} Setting */
 /** @typedef {{ origin: string, close(): Promise<void>, addKey(): string }} Hub */
-/** @typedef {{ records?: object[], latencyMs?: number, record?: boolean }} HubOptions */
+/**
+ * @typedef {object} HubOptions
+ * @property {object[]} [records]
+ * @property {number} [latencyMs]
+ * @property {boolean} [record]
+ * @property {number} [pendingLimit]
+ */
+/** @typedef {{ url: string, token(audience: string, claims?: object): Promise<string> }} Issuer */
+/** @typedef {{ origin: string, key: string, stateDir: string }} Desk */
+/** @typedef {(desk: Desk, options: { document: object }) => string} Plant Gives the approval id. */
 
 /** @param {string} folder */
 const load = (folder) =>
@@ -28,6 +37,19 @@ export const defer = support.defer;
 
 /** @type {(scope: Scope, options: Setting) => Promise<Command>} */
 export const invocation = support.invocation;
+
+/** @type {(condition: () => unknown, what: string, ms?: number) => Promise<void>} */
+export const until = support.until;
+
+/** @type {Plant} */
+export const plantPreview = support.plantPreview;
+
+/** @type {Plant} */
+export const plantApproval = support.plantApproval;
+
+/** @type {(scope: Scope, options: { alg: string }) => Promise<Issuer>} */
+export const startIssuer = async (scope, options) =>
+  (await load("remote")).startIssuer(scope, options);
 
 /** @type {(options?: HubOptions) => Promise<Hub>} */
 export const startHub = (await load("hub")).startHub;

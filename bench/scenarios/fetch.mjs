@@ -1,5 +1,6 @@
 // What a server adds to the request that it forwards. Ours includes its budget and its audit log.
 
+import { recordPath } from "../baseline/paths.mjs";
 import { records } from "../data/records.mjs";
 import { baseline, ours } from "../harness/commands.mjs";
 import { direct } from "../harness/direct.mjs";
@@ -28,7 +29,7 @@ function throughServer(command, round) {
  * @param {number} round
  */
 function directly(origin, round) {
-  const urls = ids.map((id) => `${origin}/v1/opportunities/${encodeURIComponent(id)}`);
+  const urls = ids.map((id) => origin + recordPath(id));
   return warmTimes(round, (n) => direct(urls[n % SIZE]));
 }
 
@@ -44,8 +45,8 @@ export async function measure(scope) {
   const ourTime = median(runs.ours.flat());
   const baselineTime = median(runs.baseline.flat());
   return [
-    { name: "Fetch", unit: "ms", ours: ourTime, versus: { name: "direct request", value: floor } },
-    { name: "Fetch", unit: "ms", ours: ourTime, versus: { name: "baseline", value: baselineTime } },
+    { path: "stdio fetch", ours: ourTime, baseline: baselineTime, floor },
+    { door: "stdio", call: "fetch", size: SIZE, ms: ourTime },
     {
       name: "Time added to a fetch",
       unit: "ms",

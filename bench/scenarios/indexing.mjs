@@ -24,7 +24,7 @@ async function buildCatalog(session) {
 
 /** @type {import("../index.mjs").Scenario} */
 export async function measure(scope) {
-  /** @type {import("../harness/report.mjs").Figure[]} */
+  /** @type {import("../harness/report.mjs").Row[]} */
   const figures = [];
   for (const { size, rounds, memory } of CASES) {
     const origin = await spawnHub(scope, { size });
@@ -49,6 +49,12 @@ export async function measure(scope) {
         ours: median(runs.ours.map((run) => run.mb)),
         versus: { name: "bare Node", value: median(runs.bareMemory) },
         target: memory,
+      },
+      {
+        door: "stdio",
+        call: "first search, cold cache",
+        size,
+        ms: median(runs.ours.map((run) => run.ms)),
       },
     );
   }

@@ -1,16 +1,18 @@
 // A search in a running server, over keywords, sentences, misspellings and plain filters. The
 // baseline does less: the Hub matches one substring, so most of these queries find it nothing.
 
+import { searchPath } from "../baseline/paths.mjs";
 import { query } from "../data/queries.mjs";
 import { primeCache, searchCatalog, sizeLabel } from "../harness/catalog.mjs";
 import { baseline } from "../harness/commands.mjs";
+import { direct } from "../harness/direct.mjs";
 import { spawnHub } from "../harness/hub.mjs";
 import { bareNodeMemory, peakMemory } from "../harness/memory.mjs";
 import { interleave, median, percentile, warmTimes } from "../harness/sampling.mjs";
 import { withSession } from "../harness/session.mjs";
 import { atMost, atMostTimes } from "../harness/targets.mjs";
 
-/** @import { Figure } from "../harness/report.mjs" */
+/** @import { Figure, Row } from "../harness/report.mjs" */
 /** @import { Scope } from "../harness/support.mjs" */
 
 const CASES = [
@@ -22,7 +24,7 @@ const CASES = [
 /**
  * @param {Scope} scope
  * @param {(typeof CASES)[number]} options
- * @returns {Promise<Figure[]>}
+ * @returns {Promise<Row[]>}
  */
 async function measureCase(scope, { size, rounds, time, memory }) {
   const origin = await spawnHub(scope, { size });
@@ -37,6 +39,7 @@ async function measureCase(scope, { size, rounds, time, memory }) {
       withSession(await baseline(scope, origin), (session) =>
         warmTimes(round, (n) => session.search(query(n))),
       ),
+    direct: (round) => warmTimes(round, (n) => direct(origin + searchPath(query(n)))),
     bareMemory: () => bareNodeMemory(scope, origin),
   });
   const ourTimes = runs.ours.flatMap((run) => run.times);
@@ -57,6 +60,13 @@ async function measureCase(scope, { size, rounds, time, memory }) {
       versus: { name: "bare Node", value: median(runs.bareMemory) },
       target: memory,
     },
+    {
+      path: `stdio search, ${sizeLabel(size)}`,
+      ours: median(ourTimes),
+      baseline: median(runs.baseline.flat()),
+      floor: median(runs.direct.flat()),
+    },
+    { door: "stdio", call: "search", size, ms: median(ourTimes) },
   ];
 }
 

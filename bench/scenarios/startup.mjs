@@ -1,9 +1,9 @@
 // What every client pays before its first question: the time and memory to list the tools.
 
-import { execFileSync } from "node:child_process";
 import { baseline, node, ours } from "../harness/commands.mjs";
 import { spawnHub } from "../harness/hub.mjs";
 import { bareNodeMemory, peakMemory } from "../harness/memory.mjs";
+import { untilExit } from "../harness/run.mjs";
 import { interleave, median } from "../harness/sampling.mjs";
 import { withSession } from "../harness/session.mjs";
 import { atMostTimes, fasterBy } from "../harness/targets.mjs";
@@ -21,20 +21,13 @@ function untilToolsListed(command) {
   }));
 }
 
-/** @param {Command} command */
-function untilExit({ command, args, env }) {
-  const start = performance.now();
-  execFileSync(command, args, { env });
-  return performance.now() - start;
-}
-
 /** @type {import("../index.mjs").Scenario} */
 export async function measure(scope) {
   const origin = await spawnHub(scope, { size: 0 });
   const runs = await interleave(ROUNDS, {
     ours: async () => untilToolsListed(await ours(scope, origin)),
     baseline: async () => untilToolsListed(await baseline(scope, origin)),
-    bareTime: async () => untilExit(await node(scope, origin, ["-e", "0"])),
+    bareTime: async () => untilExit(await node(scope, origin, ["-e", "0"])).ms,
     bareMemory: () => bareNodeMemory(scope, origin),
   });
   const time = /** @type {const} */ ({
@@ -64,5 +57,11 @@ export async function measure(scope) {
       target: atMostTimes(1.3),
     },
     { ...memory, versus: { name: "baseline", value: median(runs.baseline.map((run) => run.mb)) } },
+    {
+      path: "stdio start",
+      ours: time.ours,
+      baseline: median(runs.baseline.map((run) => run.ms)),
+      floor: median(runs.bareTime),
+    },
   ];
 }

@@ -2,8 +2,8 @@
 // two tools. It checks arguments and forwards them, with no budget, audit log or redaction.
 
 import { McpServer } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
+import { recordPath, searchPath } from "./paths.mjs";
 
 const origin = process.env.RFPHUB_API_BASE;
 if (!origin) throw new Error("Set RFPHUB_API_BASE to the Hub to forward to.");
@@ -26,6 +26,8 @@ const searchArguments = z
     limit: z.int().min(1).max(25),
   })
   .partial();
+
+const fetchArguments = z.strictObject({ id: z.string() });
 
 // Whole records would make a page 50 KB, a cost that no sensible server would pay.
 const page = z.object({
@@ -50,23 +52,17 @@ function result(value) {
   return { content: [{ type: "text", text: JSON.stringify(value) }], structuredContent: value };
 }
 
-serveStdio(() => {
+export function createBaseline() {
   const server = new McpServer({ name: "baseline", version: "1.0.0" });
   server.registerTool(
     "search_opportunities",
     { description: "Search funding opportunities.", inputSchema: searchArguments },
-    async (args) => {
-      const query = new URLSearchParams({ limit: "10" });
-      for (const [name, value] of Object.entries(args)) query.set(name, String(value));
-      return result(page.parse(await get(`/v1/opportunities?${query}`)));
-    },
+    async (args) => result(page.parse(await get(searchPath(args)))),
   );
   server.registerTool(
     "fetch_opportunity",
-    { description: "Fetch one opportunity.", inputSchema: z.strictObject({ id: z.string() }) },
-    async ({ id }) => {
-      return result({ opportunity: await get(`/v1/opportunities/${encodeURIComponent(id)}`) });
-    },
+    { description: "Fetch one opportunity.", inputSchema: fetchArguments },
+    async ({ id }) => result({ opportunity: await get(recordPath(id)) }),
   );
   return server;
-});
+}
