@@ -1,7 +1,7 @@
-// Programs that only releasing and its tests need. Each goes under `.tools/` at its first use.
+// Programs that only releasing and the full tests need. Each goes under `.tools/` at its first use.
 import { execFileSync } from "node:child_process";
-import { existsSync, rmSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { npm, root } from "./project.mjs";
 
 /** @type {import("node:child_process").ExecFileSyncOptions} */
@@ -29,7 +29,36 @@ const TOOLS = {
   "node-lts": ["conda", "nodejs=26"],
   // Later versions need Node 22.
   verdaccio: ["npm", "verdaccio@6.8.0"],
+  // Only the prerelease knows 2026-07-28.
+  conformance: ["npm", "@modelcontextprotocol/conformance@0.1.16"],
+  "conformance-next": ["npm", "@modelcontextprotocol/conformance@0.2.0-alpha.12"],
 };
+
+/**
+ * Runs `action` once no other live process holds `lock`.
+ * @param {string} lock
+ * @param {() => void} action
+ */
+function exclusively(lock, action) {
+  mkdirSync(dirname(lock), { recursive: true });
+  const codeOf = (/** @type {() => unknown} */ attempt) => {
+    try {
+      attempt();
+    } catch (error) {
+      return /** @type {NodeJS.ErrnoException} */ (error).code;
+    }
+  };
+  while (codeOf(() => writeFileSync(lock, `${process.pid}`, { flag: "wx" })) === "EEXIST") {
+    const isAbandoned = codeOf(() => process.kill(Number(readFileSync(lock)), 0)) === "ESRCH";
+    if (isAbandoned) rmSync(lock, { force: true });
+    else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+  }
+  try {
+    action();
+  } finally {
+    rmSync(lock, { force: true });
+  }
+}
 
 /**
  * The directory that holds a tool's programs.
@@ -38,12 +67,23 @@ const TOOLS = {
 export function tool(name) {
   const [source, ...packages] = TOOLS[name];
   // Named by its versions, so that changing one installs afresh.
-  const prefix = join(root, ".tools", packages.join("-").replaceAll(/[=@]+/g, "-"));
+  const prefix = join(
+    root,
+    ".tools",
+    packages
+      .join("-")
+      .replace(/^@/, "")
+      .replaceAll(/[=@/]+/g, "-"),
+  );
   const finished = join(prefix, ".installed");
   if (!existsSync(finished)) {
-    rmSync(prefix, { recursive: true, force: true });
-    INSTALLERS[source](prefix, packages);
-    writeFileSync(finished, "");
+    // Test files run side by side, and two may want the same tool.
+    exclusively(`${prefix}.lock`, () => {
+      if (existsSync(finished)) return;
+      rmSync(prefix, { recursive: true, force: true });
+      INSTALLERS[source](prefix, packages);
+      writeFileSync(finished, "");
+    });
   }
   return join(prefix, "bin");
 }
