@@ -11,7 +11,8 @@ const SHELL_PROMPT = "ready> ";
 
 async function open(t, { command, args, env, cwd }, { columns = 80, rows = 24 }) {
   const { spawn } = await import("@lydell/node-pty");
-  const pty = spawn(command, args, { env, cwd, cols: columns, rows, name: "xterm-256color" });
+  const name = env.TERM ?? "xterm-256color";
+  const pty = spawn(command, args, { env, cwd, cols: columns, rows, name });
   let written = "";
   let status;
   pty.onData((chunk) => {
