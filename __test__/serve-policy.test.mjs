@@ -136,7 +136,7 @@ describe("the file is read", () => {
 
       const { stdout, stderr } = await runCli(["accounts", ...grant, ...policyFlag(t, content)]);
 
-      assert.equal(stderr, "");
+      assert.doesNotMatch(stderr, /policy/);
       assert.equal(JSON.parse(stdout)[0].usage.dailyQuota.limit, 7);
     });
   }

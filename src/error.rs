@@ -117,8 +117,10 @@ impl Failure {
         &self.problems
     }
 
-    pub fn quoted(&self) -> &[Clean] {
-        &self.quoted
+    /// Without the code and the fence, which are for a model.
+    pub fn for_a_person(&self) -> String {
+        let quoted: String = self.quoted.iter().map(|line| format!("\n> {line}")).collect();
+        format!("{}{}{quoted}", self.message, listed(&self.problems))
     }
 
     pub fn first_problem(&self) -> &str {

@@ -24,6 +24,13 @@ pub struct AccountId {
     pub subject: String,
 }
 
+impl AccountId {
+    /// OpenID Connect's bound, and what both databases can store.
+    pub fn is_subject(text: &str) -> bool {
+        (1..=255).contains(&text.len()) && !text.contains('\0')
+    }
+}
+
 #[derive(Debug, Clone)]
 pub enum Caller {
     Account(AccountId),

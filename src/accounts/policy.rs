@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_with::rust::maps_duplicate_key_is_error;
 
 use super::{Caller, Operation};
 use crate::error::{Code, Failure};
@@ -27,7 +28,9 @@ pub struct Limits {
 pub struct Policy {
     defaults: Terms,
     /// By subject.
+    #[serde(with = "maps_duplicate_key_is_error")]
     accounts: BTreeMap<String, Terms>,
+    #[serde(with = "maps_duplicate_key_is_error")]
     costs: BTreeMap<Operation, u32>,
 }
 
@@ -45,9 +48,12 @@ struct Terms {
 impl Policy {
     pub fn read(path: &Path) -> Result<Self, String> {
         let read = || -> Result<Self, Box<dyn std::error::Error>> {
-            let policy: Self = serde_json::from_reader(BufReader::new(
-                as_utf8(File::open(path)?).take(LARGEST_FILE),
-            ))?;
+            let text = io::read_to_string(as_utf8(File::open(path)?).take(LARGEST_FILE + 1))?;
+            // Serde would also read a struct from a list.
+            if text.len() as u64 > LARGEST_FILE || text.trim_start().starts_with('[') {
+                return Err("it must be one JSON object of at most 10 MiB".into());
+            }
+            let policy: Self = serde_json::from_str(&text)?;
             match policy.costs.keys().find(|operation| operation.default_cost().is_none()) {
                 Some(free) => Err(format!("{free} is always free").into()),
                 None => Ok(policy),

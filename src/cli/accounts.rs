@@ -8,8 +8,9 @@ use super::arguments::examples;
 use super::exit::{Exit, Outcome, Stop};
 use super::terminal;
 use crate::accounts::{AccountId, Caller, Ledger, LedgerError, Location, Policy, Statement, Usage};
+use crate::remote::Issuer;
 use crate::state::StateDir;
-use crate::text::{Clean, fence, limits};
+use crate::text::{Clean, console, fence, limits};
 use crate::{config, process};
 
 /// Where accounts and their terms are kept. `serve` and `accounts` must be given the same.
@@ -59,13 +60,22 @@ enum Action {
     #[command(after_help = examples!("accounts grant SUBJECT 500"))]
     Grant {
         /// The account's sub claim
+        #[arg(value_parser = subject)]
         subject: String,
         #[arg(value_parser = clap::value_parser!(u32).range(1..))]
         credits: u32,
         /// The account's issuer; needed unless the ledger knows exactly one account with that subject
-        #[arg(long, value_name = "URL")]
+        #[arg(long, value_name = "URL", value_parser = issuer)]
         issuer: Option<String>,
     },
+}
+
+fn subject(text: &str) -> Result<String, &'static str> {
+    AccountId::is_subject(text).then(|| text.to_owned()).ok_or("no token could have that subject")
+}
+
+fn issuer(text: &str) -> Result<String, String> {
+    Issuer::new(text.to_owned()).map(|issuer| issuer.identifier).map_err(|why| format!("it {why}"))
 }
 
 pub fn run(options: Options, state: StateDir) -> Outcome {
@@ -76,6 +86,11 @@ pub fn run(options: Options, state: StateDir) -> Outcome {
             return Ok(known);
         };
         let id = identify(subject, issuer, &known)?;
+        if known.iter().all(|(other, _)| *other != id) {
+            console::warn(
+                "This account is new. Its tokens must have exactly this subject and issuer.",
+            );
+        }
         let grant = move |usage: &mut Usage| {
             usage.grant(credits);
             *usage

@@ -1,32 +1,37 @@
 //! Amounts and dates as a person reads them.
 
 use jiff::Timestamp;
+use thousands::Separable;
 
 use crate::standard::Award;
 use crate::text::counted;
 
 /// Such as `5k–20k USD`.
 pub fn per_award(award: &Award) -> Option<String> {
-    let range = match (award.amounts.min.map(short), award.amounts.max.map(short)) {
-        (Some(min), Some(max)) if min == max => max,
-        (Some(min), Some(max)) => format!("{min}–{max}"),
-        (None, Some(max)) => format!("up to {max}"),
-        (min, None) => format!("from {}", min?),
+    let range = match (award.amounts.min, award.amounts.max) {
+        (Some(fixed), max) if max == Some(fixed) => short(fixed),
+        (min, max) => Award::range(min, max, short)?,
     };
     Some(format!("{range} {}", award.unit()))
 }
 
 pub fn pool(award: &Award) -> Option<String> {
-    Some(format!("{} {}", short(award.amounts.pool?), award.unit()))
+    Some(amount(award.amounts.pool?, award))
+}
+
+/// In the currency of `award`.
+pub fn amount(figure: f64, award: &Award) -> String {
+    format!("{} {}", short(figure), award.unit())
 }
 
 /// Shortened only where that rounds nothing.
 fn short(amount: f64) -> String {
-    let (unit, suffix) = [(1e6, "M"), (1e3, "k")]
-        .into_iter()
-        .find(|(unit, _)| amount >= *unit && amount % (unit / 10.0) == 0.0)
-        .unwrap_or((1.0, ""));
-    format!("{}{suffix}", Award::figure(amount / unit))
+    let (unit, suffix) = if amount >= 1e6 { (1e6, "M") } else { (1e3, "k") };
+    if amount >= unit && amount % (unit / 100.0) == 0.0 {
+        format!("{}{suffix}", Award::figure(amount / unit))
+    } else {
+        Award::figure(amount).separate_with_commas()
+    }
 }
 
 /// Whole days, so that it never promises more time than there is.

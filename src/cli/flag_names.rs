@@ -9,8 +9,8 @@ use crate::error::{Code, Failure};
 /// A name that is also an English word counts only where a message tells the reader to use it.
 const ARGUMENT: &str = "(?-u)\\b(?:\
     (?<list>availability|sort) \\[?(?<values>\"[a-zA-Z\", ]+\")\\]?|\
-    (?<name>m(?:in|ax)(?:Award|Budget)|postedAfter|facets|q)\\b|\
-    (?<verb>set|drop|see|as|to|of|knows) (?<word>currency|online|organization|ecosystem|category|availability)\\b)";
+    (?<name>m(?:in|ax)(?:Award|Budget)|postedAfter|facets|limit)\\b|\
+    (?<verb>set|drop|see|as|to|of|knows|,) (?<word>currency|online|organization|ecosystem|category|availability)\\b)";
 
 /// `message` is our own voice, so nothing of a publisher's is rewritten.
 pub fn in_message(message: &str) -> String {
@@ -28,7 +28,7 @@ pub fn in_message(message: &str) -> String {
 pub fn stop(failure: Failure) -> Stop {
     if failure.code != Code::InvalidInput || failure.problems().is_empty() {
         let message = in_message(&failure.message);
-        return failure.clone().restated(failure.code, message).into();
+        return Exit::FAILED.saying(failure.restated(Code::ExecFailed, message).for_a_person());
     }
     let mut lines = failure.problems().iter().map(|problem| {
         let argument = problem.path.as_str().split('/').nth(1).unwrap_or_default();
@@ -40,6 +40,7 @@ pub fn stop(failure: Failure) -> Stop {
 pub fn flag(argument: &str) -> String {
     match argument {
         "q" => "the query".into(),
+        "limit" => "--all or --limit".into(),
         "fundingType" => "--type".into(),
         _ => argument.chars().fold("--".to_owned(), |mut flag, letter| {
             flag.extend(letter.is_ascii_uppercase().then_some('-'));

@@ -24,7 +24,7 @@ use itertools::Itertools;
 use crate::config::{self, Launcher};
 use crate::hub::Account;
 use crate::submission::Submitter;
-use crate::text::{Clean, console, limits};
+use crate::text::{Clean, console, limits, log};
 use crate::{VERSION, process, stdio};
 use arguments::{Arguments, Command};
 use exit::{Exit, Outcome, Stop};
@@ -49,6 +49,7 @@ pub fn run(argv: Vec<String>, is_prebuilt: bool) -> u8 {
         }
         Err(usage) => explain_usage(&usage),
     };
+    log::flush();
     let exit = outcome.unwrap_or_else(|Stop { exit, message }| {
         message.as_deref().map(console::warn);
         exit
@@ -89,7 +90,8 @@ fn dispatch(command: Option<Command>, setting: &Setting) -> Outcome {
 fn print_completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "rfphub-mcp", &mut script);
-    terminal::print(&String::from_utf8_lossy(&script))
+    // clap_complete spells a hyphenated name in two ways, so that bash matches no subcommand.
+    terminal::print(&String::from_utf8_lossy(&script).replace("rfphub__subcmd__mcp", "rfphub__mcp"))
 }
 
 fn serve_stdio(setting: &Setting) -> Outcome {

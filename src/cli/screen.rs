@@ -1,11 +1,11 @@
 //! Laying text out for a terminal: its width, its colours, and columns that fit.
 
-use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
+use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 pub const PLAIN: Style = Style::new();
@@ -51,8 +51,8 @@ impl Screen {
     /// `lead` starts the first line, and the others are indented as far.
     pub fn paragraph(&self, style: Style, lead: &str, text: &str) -> String {
         let indent = " ".repeat(lead.len());
-        let options = wrapping(self.width).initial_indent(lead).subsequent_indent(&indent);
-        textwrap::wrap(text, options).iter().map(|line| self.paint(style, line) + "\n").collect()
+        let options = Options::new(self.width).initial_indent(lead).subsequent_indent(&indent);
+        wrap(text, options).iter().map(|line| self.paint(style, line) + "\n").collect()
     }
 
     /// Whether no cell of `rows` would need to wrap.
@@ -73,8 +73,8 @@ impl Screen {
     }
 
     fn row(&self, cells: &[Cell], widths: &[usize]) -> String {
-        let wrapped: Vec<Vec<Cow<'_, str>>> = (cells.iter().zip(widths))
-            .map(|((_, text), &width)| textwrap::wrap(text, wrapping(width)))
+        let wrapped: Vec<Vec<String>> = (cells.iter().zip(widths))
+            .map(|((_, text), &width)| wrap(text, Options::new(width)))
             .collect();
         let line = |number: usize| {
             let mut parts =
@@ -88,15 +88,18 @@ impl Screen {
     }
 }
 
-/// A break at a hyphen would split ids and dates.
-fn wrapping<'a>(width: usize) -> textwrap::Options<'a> {
-    textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation)
+fn wrap(text: &str, options: Options<'_>) -> Vec<String> {
+    // Terminals disagree on whether this selector widens the symbol before it.
+    let text = text.replace('\u{FE0F}', "");
+    // A break at a hyphen would split ids and dates.
+    let lines = textwrap::wrap(&text, options.word_splitter(WordSplitter::NoHyphenation));
+    lines.into_iter().map(String::from).collect()
 }
 
 fn natural_widths(rows: &[Vec<Cell>]) -> Vec<usize> {
     let widest = |column: usize| {
         let lines = rows.iter().flat_map(|row| row[column].1.lines());
-        lines.map(|line| line.width().max(textwrap::core::display_width(line))).max().unwrap_or(0)
+        lines.map(textwrap::core::display_width).max().unwrap_or(0)
     };
     (0..rows.first().map_or(0, Vec::len)).map(widest).collect()
 }

@@ -63,8 +63,8 @@ pub fn query(input: &[u8]) {
 
 pub fn cursor_and_uri(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    if let Some(uri) = Uri::parse(&text) {
-        assert_eq!(Uri::parse(&uri.to_string()), Some(uri));
+    if let Ok(uri) = Uri::parse(&text) {
+        assert_eq!(Uri::parse(&uri.to_string()), Ok(uri));
     }
     // No fuzzer guesses the conditions' hash, which is a cursor's first 16 characters.
     let first = Cursor::start(&json!(["opportunity.search", null, {}, null]), now());

@@ -102,9 +102,9 @@ pub fn read_export(
         Err(cause) if cause.is_io() => {
             Err(failed(format!("could not be read to its end: {}", std::io::Error::from(cause))))
         }
-        Err(cause) if cause.is_data() => {
-            Err(failed("is not an object with count and opportunities".into()))
-        }
+        Err(cause) if cause.is_data() => Err(failed(
+            "is not an object with count, a whole number, and opportunities, a list".into(),
+        )),
         Err(cause) => Err(failed(format!("is cut short, or is not JSON in UTF-8: {cause}"))),
     }
 }

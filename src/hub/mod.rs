@@ -23,7 +23,7 @@ pub use export::{Export, read_export};
 pub use links::{LONGEST_ID, Links, check_id};
 pub use list::ListQuery;
 pub use lookup::Presence;
-pub use probe::Probe;
+pub use probe::{Obstacle, Probe};
 pub use publishers::Verified;
 pub use record::Record;
 pub use submit::{DuplicateCheck, Receipt, ReviewStatus, SendError};

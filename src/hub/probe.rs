@@ -8,7 +8,7 @@ use reqwest::Method;
 
 use super::{Hub, answer};
 use crate::error::Failure;
-use crate::http::{self, Reply};
+use crate::http::{self, HttpError, Reply};
 
 pub struct Probe {
     pub listings: usize,
@@ -17,17 +17,41 @@ pub struct Probe {
     pub seconds_ahead: Option<i64>,
 }
 
+/// How far a probe got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    Connection,
+    Certificate,
+    Answer,
+}
+
 impl Hub {
-    pub async fn probe(&self) -> Result<Probe, Failure> {
-        let request = self.http.request(Method::GET, self.origin().at("/v1/opportunities"))?;
+    pub async fn probe(&self) -> Result<Probe, (Obstacle, Failure)> {
         let started = Instant::now();
-        let reply = http::exchange(request.query(&[("limit", 1)])).await?;
-        let total = answer::json(&reply)?["total"].as_u64();
+        let url = self.origin().at("/v1/opportunities");
+        let ask = async {
+            http::exchange(self.http.request(Method::GET, url)?.query(&[("limit", 1)])).await
+        };
+        let reply = ask.await.map_err(|error| (obstacle(&error), error.into()))?;
+        let listings = answer::json(&reply).and_then(|page| {
+            page["total"].as_u64().ok_or_else(|| answer::unexpected("a page of records"))
+        });
         Ok(Probe {
-            listings: total.ok_or_else(|| answer::unexpected("a page of records"))? as usize,
+            listings: listings.map_err(|failure| (Obstacle::Answer, failure))? as usize,
             took: started.elapsed(),
             seconds_ahead: seconds_ahead(&reply),
         })
+    }
+}
+
+fn obstacle(error: &HttpError) -> Obstacle {
+    match error {
+        // rustls's error has become text by the time that it has passed through the client.
+        HttpError::NotConnected(cause) if cause.as_str().contains("certificate") => {
+            Obstacle::Certificate
+        }
+        HttpError::NotConnected(_) => Obstacle::Connection,
+        _ => Obstacle::Answer,
     }
 }
 

@@ -50,7 +50,7 @@ fn as_meant_members(members: Object, schema: &Value) -> Object {
         .collect()
 }
 
-fn is_unset(value: &Value) -> bool {
+pub fn is_unset(value: &Value) -> bool {
     value.is_null() || value.as_str().is_some_and(|text| trimmed(text).is_empty())
 }
 

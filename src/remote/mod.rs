@@ -16,13 +16,14 @@ use serde_json::json;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+pub use oauth::Issuer;
 pub use settings::{Options, Settings};
 #[cfg(any(test, fuzzing))]
 pub use {cursor::Cursor, operations::Request, operations::Services, uri::Uri};
 
 use crate::accounts::Meter;
 use crate::search::Searcher;
-use crate::text::console;
+use crate::text::log;
 use crate::{VERSION, process};
 
 /// Serves until a signal comes, then finishes the requests in flight.
@@ -34,11 +35,11 @@ pub async fn serve(settings: Settings, searcher: Arc<Searcher>, meter: Meter) ->
     })?;
     let address = listener.local_addr()?;
     let site = web::Site::new(settings, address, server::Server::new(searcher, meter));
-    console::log(
+    log::event(
         "listening",
         json!({ "version": VERSION, "address": address, "url": site.endpoint, "anonymous": site.is_anonymous() }),
     );
     web::accept(listener, Arc::new(site), stop).await;
-    console::log("stopped", json!({}));
+    log::event("stopped", json!({}));
     Ok(())
 }

@@ -71,10 +71,15 @@ impl ServerHandler for Server {
             rpc.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Arc<Context>>());
         let context =
             context.ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))?;
-        let request =
-            Request::decode(&call.name, call.arguments.unwrap_or_default()).ok_or_else(|| {
-                ErrorData::invalid_params("There is no such tool. Call search or fetch.", None)
-            })?;
+        let Some(request) = Request::decode(&call.name, call.arguments.unwrap_or_default()) else {
+            return match self.0.meter.admit(&context.caller, None, Timestamp::now()).await {
+                Ok(()) => Err(ErrorData::invalid_params(
+                    "There is no such tool. Call search or fetch.",
+                    None,
+                )),
+                Err(refusal) => Ok(CallToolResult::from(refusal).into()),
+            };
+        };
         let outcome = rpc.ct.run_until_cancelled(self.call(request, context)).await;
         let result: CallToolResult = match outcome.unwrap_or_else(|| Err(Failure::cancelled())) {
             Ok(mut structured) => {

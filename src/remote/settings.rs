@@ -22,7 +22,7 @@ pub struct Options {
     #[arg(long, value_name = "URL")]
     issuer: Option<String>,
     /// The aud that tokens must have [default: the endpoint's URL]
-    #[arg(long, requires = "issuer")]
+    #[arg(long, requires = "issuer", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     audience: Option<String>,
     /// Serve beyond loopback with no sign-in, limited by address
     #[arg(long, conflicts_with = "issuer")]

@@ -5,8 +5,10 @@ use std::fmt;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::accounts::Operation;
-use crate::hub::check_id;
+use crate::hub::{LONGEST_ID, check_id};
 
+const FORMS: &str = "must be rfphub://opportunities/<id>, rfphub://organizations/<slug>, \
+    rfphub://account/usage or rfphub://account/credits; take it from a search result";
 /// All but the characters of the Standard's ids.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b':').remove(b'-');
 
@@ -20,20 +22,23 @@ pub enum Uri {
 }
 
 impl Uri {
-    pub fn parse(text: &str) -> Option<Self> {
-        let (collection, escaped) = text.strip_prefix("rfphub://")?.split_once('/')?;
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let parts = text.strip_prefix("rfphub://").and_then(|rest| rest.split_once('/'));
+        let (collection, escaped) = parts.ok_or(FORMS)?;
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._:-%".contains(&byte);
-        let name = percent_decode_str(escaped)
-            .decode_utf8()
-            .ok()
-            .filter(|_| escaped.bytes().all(is_plain))?;
+        let name = percent_decode_str(escaped).decode_utf8().ok();
+        let name = name.filter(|name| escaped.bytes().all(is_plain) && !name.contains(['/', '\\']));
+        let name = name.ok_or(FORMS)?;
         match (collection, escaped) {
-            ("account", "usage") => Some(Self::Usage),
-            ("account", "credits") => Some(Self::Credits),
-            _ if check_id(&name).is_err() || name.contains(['/', '\\']) => None,
-            ("opportunities", _) => Some(Self::Opportunity(name.into())),
-            ("organizations", _) => Some(Self::Organization(name.to_lowercase())),
-            _ => None,
+            ("account", "usage") => Ok(Self::Usage),
+            ("account", "credits") => Ok(Self::Credits),
+            _ if name.len() <= LONGEST_ID && check_id(&name).is_err() => Err(FORMS.into()),
+            ("opportunities", _) => check_id(&name).map(|()| Self::Opportunity(name.into())),
+            ("organizations", _) => {
+                let slug = name.to_lowercase();
+                check_id(&slug).map(|()| Self::Organization(slug))
+            }
+            _ => Err(FORMS.into()),
         }
     }
 
@@ -72,7 +77,7 @@ mod tests {
         #[test]
         fn the_uri_of_an_id_names_that_id(id in "[a-z]{1,5}:[a-zA-Z0-9._:% ?#é助-]{1,20}") {
             let uri = Uri::Opportunity(id);
-            prop_assert_eq!(Uri::parse(&uri.to_string()), Some(uri));
+            prop_assert_eq!(Uri::parse(&uri.to_string()), Ok(uri));
         }
     }
 }

@@ -49,19 +49,24 @@ pub fn events(
     let (mut events, mut undated) = (Vec::new(), 0);
     for record in matches.numbers() {
         let timing = &catalog.facts[record as usize].timing;
-        let dates = timing.dates().map(|(at, purpose)| match purpose {
-            Purpose::Apply => (at, EventKind::Deadline),
-            Purpose::Event => (at, EventKind::Event),
-            Purpose::Other => (at, EventKind::Other),
-        });
+        let availability = timing.availability(now.as_millisecond());
+        let is_void = |&(at, purpose): &(Millis, Purpose)| {
+            availability == Availability::Closed
+                && purpose == Purpose::Apply
+                && at > now.as_millisecond()
+        };
+        let dates =
+            timing.dates().filter(|date| !is_void(date)).map(|(at, purpose)| match purpose {
+                Purpose::Apply => (at, EventKind::Deadline),
+                Purpose::Event => (at, EventKind::Event),
+                Purpose::Other => (at, EventKind::Other),
+            });
         let all = timing.opens_at.map(|at| (at, EventKind::Opening)).into_iter().chain(dates);
         let wanted = all
             .filter(|(at, kind)| window.contains(at) && (kinds.is_empty() || kinds.contains(kind)));
         events.extend(wanted.map(|(at, kind)| Event { at, kind, record }));
-        undated += usize::from(matches!(
-            timing.availability(now.as_millisecond()),
-            Availability::Rolling | Availability::Undated
-        ));
+        undated +=
+            usize::from(matches!(availability, Availability::Rolling | Availability::Undated));
     }
     events
         .sort_by_key(|event| (event.at, catalog.facts[event.record as usize].id_rank, event.kind));

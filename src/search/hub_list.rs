@@ -26,7 +26,7 @@ pub async fn search(
         ));
     }
     let page = hub.list(request(query, now)?).await?;
-    let differences = "This is the Hub's own list: q is one literal substring, unranked; closed records are \
+    let differences = "This is the Hub's own list: the query is one literal substring, unranked; closed records are \
         mixed in; award filters ignore currency and take a pool for an award; deadline filters use any next date \
         and drop rolling records; organization must be a slug.";
     let degraded = Gap::new("catalog_unavailable", format!("{} {differences}", unavailable(why)));
@@ -55,7 +55,7 @@ fn catalog_only_arguments(query: &Query) -> Vec<&'static str> {
         ("online", query.online.is_some()),
         ("postedAfter", query.posted_after.is_some()),
         ("facets", query.facets),
-        ("pages of more than 25", query.limit() > LARGEST_PAGE),
+        ("limit above 25", query.limit() > LARGEST_PAGE),
         ("sort \"relevance\"", query.sort == Some(Sort::Relevance)),
         ("sort \"applyBy\"", query.sort == Some(Sort::ApplyBy)),
         ("sort \"award\"", query.sort == Some(Sort::Award)),

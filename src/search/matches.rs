@@ -48,10 +48,12 @@ impl Matches {
             }
         }
 
+        let numbers = places.iter().map(|place| place.number as usize);
+        let shortfall = relevance.as_ref().map(|relevance| relevance.shortfall(catalog, numbers));
         let (mut gaps, scores, weak) = relevance
             .map(|relevance| (relevance.gaps, relevance.scores, relevance.weak))
             .unwrap_or_default();
-        gaps.extend(filter.take_gaps());
+        gaps.extend(shortfall.into_iter().flatten().chain(filter.take_gaps()));
         if places.is_empty() {
             let passing = weak
                 .iter()
@@ -62,7 +64,7 @@ impl Matches {
             gaps.extend(Gap::of_records(
                 "weak_matches",
                 passing,
-                "within the filters matched q too weakly to count; use fewer words.",
+                "within the filters matched the query too weakly to count; use fewer words.",
             ));
         }
         if query.sort == Some(Sort::Award) {
@@ -74,7 +76,7 @@ impl Matches {
         if query.q.is_some() && query.sort.is_none() && query.order.is_some() {
             gaps.push(Gap::new(
                 "order_ignored",
-                "With q, the best match comes first; order needs a sort.",
+                "With a query, the best match comes first; order needs a sort.",
             ));
         }
         gaps.extend(Gap::unreadable(catalog.summary.unreadable));

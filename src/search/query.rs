@@ -25,7 +25,7 @@ pub struct Query {
     /// Any of these, such as Arbitrum.
     #[schemars(length(max = 50), inner(length(min = 1, max = 100)))]
     pub ecosystem: Vec<String>,
-    /// Any of these. Tags are sparse; q finds more.
+    /// Any of these. Tags are sparse; keywords find more.
     #[schemars(length(max = 50), inner(length(min = 1, max = 100)))]
     pub category: Vec<String>,
     /// Slug or name of an operator or sponsor.
@@ -48,7 +48,7 @@ pub struct Query {
     pub posted_after: Option<String>,
     /// For hackathons and accelerators.
     pub online: Option<bool>,
-    /// Default: best match, or without q nearest applyBy, favouring what is still open.
+    /// Default: best match, or with no keywords nearest applyBy, favouring what is still open.
     pub sort: Option<Sort>,
     /// Default: desc for relevance and award, asc for dates.
     pub order: Option<Order>,

@@ -53,12 +53,16 @@ impl Award {
 
     /// Such as `5000–20000 USD per award`.
     pub fn per_award(&self) -> Option<String> {
-        let range = match (self.amounts.min.map(Self::figure), self.amounts.max.map(Self::figure)) {
+        let range = Self::range(self.amounts.min, self.amounts.max, Self::figure)?;
+        Some(format!("{range} {} per award", self.unit()))
+    }
+
+    pub fn range(min: Option<f64>, max: Option<f64>, figure: fn(f64) -> String) -> Option<String> {
+        Some(match (min.map(figure), max.map(figure)) {
             (Some(min), Some(max)) => format!("{min}–{max}"),
             (None, Some(max)) => format!("up to {max}"),
             (min, None) => format!("from {}", min?),
-        };
-        Some(format!("{range} {} per award", self.unit()))
+        })
     }
 
     pub fn pool(&self) -> Option<String> {

@@ -39,6 +39,19 @@ impl Availability {
         matches!(self, Self::Open | Self::Rolling | Self::Undated)
     }
 
+    pub fn can_have_apply_by(self) -> bool {
+        matches!(self, Self::Open | Self::Rolling | Self::Upcoming)
+    }
+
+    /// Whether a listing with this stated status could be found to have this availability.
+    pub fn can_go_with(self, status: Status) -> bool {
+        match status {
+            Status::Closed | Status::Archived => self == Self::Closed,
+            Status::Upcoming => matches!(self, Self::Upcoming | Self::DeadlinePassed),
+            Status::Open => self != Self::Closed,
+        }
+    }
+
     pub fn is_over(self) -> bool {
         matches!(self, Self::DeadlinePassed | Self::Closed)
     }

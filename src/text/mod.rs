@@ -6,6 +6,7 @@ mod foreign;
 mod invisible;
 mod key;
 pub mod limits;
+pub mod log;
 pub mod redaction;
 pub mod spelling;
 

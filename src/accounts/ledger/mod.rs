@@ -13,7 +13,7 @@ use super::usage::Tally;
 use super::{AccountId, Usage};
 use crate::error::{Code, Failure};
 use crate::state::{StateDir, StateError};
-use crate::text::{Clean, console};
+use crate::text::{Clean, log};
 
 const SCHEMA_VERSION: i32 = 1;
 const LARGEST_BATCH: usize = 1024;
@@ -159,7 +159,7 @@ async fn commit_in_batches(mut store: Store, mut queue: mpsc::Receiver<(AccountI
             Ok(reports) => reports.into_iter().for_each(|report| report()),
             // The reports were dropped, which is how their callers learn of it.
             Err(error) => {
-                console::log("ledger_failed", serde_json::json!({ "cause": error.to_string() }))
+                log::event("ledger_failed", serde_json::json!({ "cause": error.to_string() }))
             }
         }
     }

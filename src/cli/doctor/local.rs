@@ -22,7 +22,7 @@ pub fn version() -> Verdict {
     Verdict::Fine(format!("{VERSION} for {OS} {ARCH}{libc}"))
 }
 
-pub async fn checks(setting: &Setting, now: Timestamp) -> [Check; 3] {
+pub async fn checks(setting: &Setting, hub_answers: bool, now: Timestamp) -> [Check; 3] {
     let (directory, budgets) = match usable_state(setting, now) {
         Ok(state) => {
             let path = Clean::new(&state.path().to_string_lossy(), limits::PATH);
@@ -31,7 +31,7 @@ pub async fn checks(setting: &Setting, now: Timestamp) -> [Check; 3] {
         Err(why) => (Err(why).into(), Verdict::Skipped("needs the state directory")),
     };
     let catalog = match setting.hub() {
-        Ok(_) if setting.state().is_ok() => catalog(setting, now).await.into(),
+        Ok(_) if setting.state().is_ok() => catalog(setting, hub_answers, now).await.into(),
         _ => Verdict::Skipped("needs the origin and the state directory"),
     };
     [("State directory", directory), ("Budgets left", budgets), ("Catalog", catalog)]
@@ -58,11 +58,18 @@ fn budgets(state: &StateDir, now: Timestamp) -> Result<String, Stop> {
     }
 }
 
-async fn catalog(setting: &Setting, now: Timestamp) -> Result<String, Stop> {
+async fn catalog(setting: &Setting, hub_answers: bool, now: Timestamp) -> Result<String, Stop> {
     let searcher = setting.searcher(setting.hub()?)?;
-    Ok(match searcher.stored(now).await.map_err(|failure| in_plain_words(&failure))? {
-        None => "none yet; the first search downloads it".into(),
-        Some((source, true)) => format!("searches use {source}"),
-        Some((source, false)) => format!("{source}, is renewed at the next search"),
-    })
+    let stored = searcher.stored(now).await.map_err(|failure| in_plain_words(&failure))?;
+    if let Some((source, true)) = stored {
+        return Ok(format!("searches use {source}"));
+    }
+    // Its headers are enough, so the body is left unread.
+    if let Some(hub) = searcher.hub().filter(|_| hub_answers) {
+        let advice = "Searches fall back to its unranked list. Try again later, or use --snapshot.";
+        hub.export(None).await.map_err(|failure| in_plain_words(&failure.adding(advice)))?;
+    }
+    Ok(stored.map_or("none yet; the first search downloads it".into(), |(source, _)| {
+        format!("{source}, is renewed at the next search")
+    }))
 }

@@ -29,10 +29,8 @@ impl<Why: Into<Stop>> From<Result<String, Why>> for Verdict {
     }
 }
 
-/// Without the code and the fence, which are for a model.
 fn in_plain_words(failure: &Failure) -> Stop {
-    let quoted = failure.quoted().iter().map(|line| format!("\n> {line}"));
-    Exit::FAILED.saying(failure.message.clone() + &quoted.collect::<String>())
+    Exit::FAILED.saying(failure.for_a_person())
 }
 
 type Check = (&'static str, Verdict);
@@ -41,7 +39,8 @@ pub fn run(setting: &Setting) -> Outcome {
     let mut checks = vec![("Version", local::version())];
     process::block_on(async {
         checks.extend(network::checks(setting).await);
-        checks.extend(local::checks(setting, Timestamp::now()).await);
+        let hub_answers = checks.iter().any(|check| matches!(check, ("Hub", Verdict::Fine(_))));
+        checks.extend(local::checks(setting, hub_answers, Timestamp::now()).await);
     })?;
     let failed = checks.iter().any(|(_, verdict)| matches!(verdict, Verdict::Failed(_)));
     let rows: Vec<Vec<Cell>> = checks.into_iter().map(cells).collect();

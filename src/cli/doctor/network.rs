@@ -6,7 +6,7 @@ use super::{Check, Verdict, in_plain_words};
 use crate::cli::exit::Stop;
 use crate::cli::setting::Setting;
 use crate::config::{self, Origin};
-use crate::hub::{Account, Hub, Probe};
+use crate::hub::{Account, Hub, Obstacle, Probe};
 use crate::text::counted;
 use crate::{http, submission};
 
@@ -27,6 +27,7 @@ pub async fn checks(setting: &Setting) -> Vec<Check> {
         _ => Some(hub.probe().await),
     };
     let answered = probe.as_ref().and_then(|probe| probe.as_ref().ok());
+    let obstacle = probe.as_ref().and_then(|probe| Some(probe.as_ref().err()?.0));
     let answer = match &probe {
         None => Verdict::Skipped("--snapshot does without it"),
         Some(Ok(Probe { listings, took, .. })) => Verdict::Fine(format!(
@@ -34,32 +35,43 @@ pub async fn checks(setting: &Setting) -> Vec<Check> {
             took.as_millis(),
             counted(*listings, "listing")
         )),
-        Some(Err(failure)) => Err(in_plain_words(failure)).into(),
+        Some(Err((_, failure))) => Err(in_plain_words(failure)).into(),
     };
     vec![
         ("Origin", Verdict::Fine(hub.origin().to_string())),
-        ("Proxy", proxy(hub.origin())),
-        ("TLS", tls(hub.origin(), answered.is_some())),
+        ("Proxy", proxy(hub.origin(), obstacle)),
+        ("TLS", tls(hub.origin(), answered.is_some(), obstacle)),
         ("Hub", answer),
         ("Clock", clock(answered)),
         ("Key", key(setting, hub, answered.is_some()).await),
     ]
 }
 
-fn proxy(origin: &Origin) -> Verdict {
+fn proxy(origin: &Origin, obstacle: Option<Obstacle>) -> Verdict {
     Verdict::Fine(match http::proxy_for(origin) {
+        Some(address) if obstacle == Some(Obstacle::Connection) => {
+            return Verdict::Failed(format!(
+                "No connection came of {address}. Check the address and password in HTTPS_PROXY, \
+                 or exempt the Hub with NO_PROXY."
+            ));
+        }
         Some(address) => format!("through {address}"),
         None if origin.is_loopback() => "none, since the origin is loopback".into(),
         None => "none".into(),
     })
 }
 
-fn tls(origin: &Origin, has_answered: bool) -> Verdict {
+fn tls(origin: &Origin, has_answered: bool, obstacle: Option<Obstacle>) -> Verdict {
     match http::read_extra_roots() {
         _ if !origin.uses_tls() => Verdict::Fine("none, since the origin is loopback".into()),
         Err(why) => {
             Verdict::Failed(format!("{why}. Point it at a readable PEM file, or unset it."))
         }
+        Ok(_) if obstacle == Some(Obstacle::Certificate) => Verdict::Failed(
+            "The certificate is not trusted. Check the date; if a proxy inspects TLS, point \
+             NODE_EXTRA_CA_CERTS at its root certificate."
+                .into(),
+        ),
         Ok(_) if !has_answered => Verdict::Skipped("needs the Hub's answer"),
         Ok(roots) => Verdict::Fine(format!(
             "verified by the system's roots, and {} from NODE_EXTRA_CA_CERTS",

@@ -27,6 +27,11 @@ impl Amount {
             "b" | "bn" | "billion" => 9,
             _ => return Err(UNREADABLE),
         };
+        // An unquoted `$50k` or `$50,000` reaches us as `0k` or `0,000`.
+        if bare != "0" && bare.starts_with('0') && digits.trim().trim_matches(['0', ',']).is_empty()
+        {
+            return Err("it reads as zero; a shell takes $5 for a variable, so leave out the $");
+        }
         // As one literal, so that 1.1k is exactly 1100.
         let literal = format!("{}e{exponent}", plain(digits.trim(), exponent > 0)?);
         let value = literal.parse().ok().filter(|value: &f64| value.is_finite());

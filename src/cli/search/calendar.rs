@@ -8,10 +8,23 @@ use jiff::Timestamp;
 use crate::search::{Gap, Row};
 use crate::text::sha256_hex;
 
+const LONGEST_LINE: usize = 75;
+
 pub fn of(rows: &[Row], now: Timestamp) -> String {
     let mut calendar = ICalendar::new("2.0", "-//The RFP Hub//rfphub-mcp//EN");
     rows.iter().filter_map(|row| event(row, now)).for_each(|event| calendar.add_event(event));
-    calendar.to_string()
+    calendar.to_string().replace("\r\n ", "").lines().map(folded).collect()
+}
+
+/// The library's own folding forgets to count the space, and so makes lines of 76 bytes.
+fn folded(mut line: &str) -> String {
+    let mut parts = Vec::new();
+    while !line.is_empty() {
+        let (part, rest) = line.split_at(line.floor_char_boundary(LONGEST_LINE - 1));
+        parts.push(part);
+        line = rest;
+    }
+    parts.join("\r\n ") + "\r\n"
 }
 
 pub fn left_out(rows: &[Row]) -> Option<Gap> {
@@ -25,7 +38,7 @@ fn event(row: &Row, now: Timestamp) -> Option<Event<'_>> {
     let mut event = Event::new(uid, utc(now));
     event.push(DtStart::new(utc(row.apply_by_instant()?)));
     // Calendars take a change only with a higher number, and we keep no count of our own.
-    event.push(Sequence::new((now.as_second() / 3600).to_string()));
+    event.push(Sequence::new((now.as_second() / 60).to_string()));
     event.push(Summary::new(escape_text(format!("Apply by: {}", row.title))));
     event.push(Description::new(escape_text(description(row))));
     event.push(Transp::transparent());

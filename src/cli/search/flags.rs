@@ -39,7 +39,8 @@ pub struct Flags {
     category: Vec<String>,
     /// The slug or name of an operator or sponsor
     #[arg(short, long, aliases = ["organisation", "org"], value_name = "NAME")]
-    organization: Option<String>,
+    #[serde(skip)]
+    organization: Vec<String>,
     /// One award can reach this much: 50k, 1.5M, 50,000
     #[arg(long, value_name = "AMOUNT", value_parser = Amount::parse)]
     min_award: Option<Amount>,
@@ -90,19 +91,33 @@ pub struct Flags {
 
 impl Flags {
     pub fn query(&self) -> Result<Query, Failure> {
-        let amounts = [self.min_award, self.max_award, self.min_budget];
-        let is_dollars = |code: &String| counts_as(&currency_code(code), "USD");
-        if amounts.iter().flatten().any(|amount| amount.has_dollar_sign)
-            && !self.currency.as_ref().is_none_or(is_dollars)
-        {
-            return Err(Failure::invalid_argument("/currency", "contradicts the $ of an amount"));
-        }
+        self.refuse_slips()?;
         let mut arguments = json!(self).as_object().cloned().unwrap_or_default();
         arguments.insert("q".into(), self.words.join(" ").into());
+        arguments.insert("organization".into(), json!(self.organization.first()));
         let query = Decoder::new(schema::input::<Query>).decode(arguments)?;
         // A terminal has no context window to spare, so the tool's cap does not apply.
         let limit = if self.all { Some(u32::MAX) } else { self.limit };
         Ok(Query { limit: limit.map(|limit| limit as usize), ..query })
+    }
+
+    /// What would otherwise search for something else than was meant.
+    fn refuse_slips(&self) -> Result<(), Failure> {
+        let amounts = [self.min_award, self.max_award, self.min_budget];
+        let has_dollar_sign = amounts.iter().flatten().any(|amount| amount.has_dollar_sign);
+        let is_dollars = |code: &String| counts_as(&currency_code(code), "USD");
+        let is_answer =
+            |word: &String| matches!(&*word.to_lowercase(), "yes" | "no" | "true" | "false");
+        let (path, why) = if has_dollar_sign && !self.currency.as_ref().is_none_or(is_dollars) {
+            ("/currency", "contradicts the $ of an amount")
+        } else if self.online.is_some() && self.words.last().is_some_and(is_answer) {
+            ("/online", "takes its value after an equals sign, as in --online=no")
+        } else if self.organization.len() > 1 {
+            ("/organization", "takes one funder; search once for each")
+        } else {
+            return Ok(());
+        };
+        Err(Failure::invalid_argument(path, why))
     }
 }
 

@@ -9,13 +9,18 @@ use crate::text::counted;
 pub fn extent(results: &Results) -> String {
     let Results { source, total, page, total_pages, items, .. } = results;
     let matches = counted(*total, "result");
+    let more = if source.kind == SourceKind::Hub {
+        "--page turns the page."
+    } else {
+        "--all shows every one."
+    };
     match items.len() {
         _ if *total == 0 => format!("No results, from {source}. Try other words or fewer filters."),
         0 => format!("{matches}, from {source}. The last page is {total_pages}."),
         shown if shown == *total => format!("{matches}, from {source}."),
-        shown => format!(
-            "{shown} of {matches} (page {page} of {total_pages}), from {source}. --all shows every one."
-        ),
+        shown => {
+            format!("{shown} of {matches} (page {page} of {total_pages}), from {source}. {more}")
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::cli::figures;
 use crate::cli::screen::{Cell, FAINT, GOOD, NOTABLE, PLAIN, STRONG, Screen};
 use crate::search::{Results, Row};
 
-const HEADINGS: [&str; 5] = ["TITLE", "TYPE", "APPLY BY", "AWARD", "ID"];
+const HEADINGS: [&str; 5] = ["TITLE", "TYPE", "APPLY BY (UTC)", "AWARD", "ID"];
 const URGENT_DAYS: usize = 7;
 
 pub fn for_screen(results: &Results, screen: &Screen, now: Timestamp) -> String {

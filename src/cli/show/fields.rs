@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::cli::figures;
 use crate::hub::Record;
-use crate::standard::{Listing, Organization, member};
+use crate::standard::{Award, Listing, Organization, member};
 use crate::text::{Clean, Foreign, limits};
 
 /// A reply's own cap is the only one: a cut could hide a condition, or break a link.
@@ -36,16 +36,20 @@ pub fn of(Record { document, listing }: &Record, now: Timestamp) -> Vec<Field> {
     let or = |lines: Vec<String>, absent: &str| {
         if lines.is_empty() { vec![absent.into()] } else { lines }
     };
-    let is_verified = document["source"]["verifiedAgainstSource"] == true;
+    let verified = match document["source"]["verifiedAgainstSource"].as_bool() {
+        Some(true) => "yes, by the Hub",
+        Some(false) => "no",
+        None => "not checked",
+    };
     let fields = [
         (Heading, "Title", one(&listing.title)),
         (Fact, "Id", one(&listing.id)),
         (Fact, "Type", one(&listing.funding_type)),
         (Fact, "Availability", vec![availability(listing, now)]),
         (Fact, "Apply by", apply_by(listing, now).into_iter().collect()),
-        (Fact, "Dates", dates(document, listing)),
+        (Fact, "Dates", dates(document)),
         (Fact, "Award", or(figures::per_award(&listing.award).into_iter().collect(), "not stated")),
-        (Fact, "Pool", figures::pool(&listing.award).into_iter().collect()),
+        (Fact, "Pool", pool(document, &listing.award)),
         (Fact, "Operated by", parties(&listing.operators)),
         (Fact, "Sponsored by", parties(&listing.sponsors)),
         (
@@ -69,7 +73,7 @@ pub fn of(Record { document, listing }: &Record, now: Timestamp) -> Vec<Field> {
         (Long, "References", prose("additionalReferences")),
         (Fact, "Posted", day("postedAt")),
         (Fact, "Updated", day("updatedAt")),
-        (Fact, "Verified", vec![if is_verified { "yes, by the Hub" } else { "no" }.into()]),
+        (Fact, "Verified", vec![verified.into()]),
         (Link, "Apply", or(listing.apply_link.iter().flat_map(one).collect(), "no link")),
         (Link, "Source", listing.source_link.iter().flat_map(one).collect()),
     ];
@@ -87,11 +91,25 @@ fn apply_by(listing: &Listing, now: Timestamp) -> Option<String> {
     Some(format!("{} ({} left)", figures::minute(at), figures::time_left(at, now)))
 }
 
-fn dates(document: &Value, listing: &Listing) -> Vec<String> {
-    let opening = member(document, "opensAt").map(|at| format!("{} opens", figures::day(at)));
-    let deadlines = listing.deadlines.iter().map(|deadline| {
-        let when = deadline.date.as_ref().map_or("rolling".into(), |date| figures::day(date.at));
-        format!("{when} {}", deadline.label.clean(limits::NAME)).trim_end().to_owned()
+fn pool(document: &Value, award: &Award) -> Vec<String> {
+    let allocated = document["fundingInfo"]["allocated"].as_f64();
+    let allocated =
+        allocated.map(|amount| format!("{} already allocated", figures::amount(amount, award)));
+    figures::pool(award).into_iter().chain(allocated).collect()
+}
+
+/// From the document, so that a date which we cannot read is still shown as written.
+fn dates(document: &Value) -> Vec<String> {
+    let day = |date: &Value| {
+        let at = date.as_str().and_then(|text| text.parse().ok());
+        at.map_or_else(|| inline(date), figures::day)
+    };
+    let opening =
+        document.get("opensAt").filter(|at| !at.is_null()).map(|at| format!("{} opens", day(at)));
+    let deadlines = document["deadlines"].as_array().into_iter().flatten().map(|deadline| {
+        let when =
+            if deadline["date"].is_null() { &deadline["deadlineType"] } else { &deadline["date"] };
+        [day(when)].into_iter().chain(lines(&deadline["label"])).join(" ")
     });
     opening.into_iter().chain(deadlines).collect()
 }

@@ -49,14 +49,16 @@ pub fn run(options: &Options, searcher: &Searcher) -> Outcome {
     let answers =
         process::block_on(join_all(options.ids.iter().map(|id| searcher.record(id, now))))?;
     let (found, failed): (Vec<_>, Vec<_>) = (answers.into_iter().zip(&options.ids))
-        .map(|(answer, id)| answer.map_err(|why| format!("{}: {why}", Clean::new(id, limits::ID))))
+        .map(|(answer, id)| {
+            answer.map_err(|why| format!("{}: {}", Clean::new(id, limits::ID), why.for_a_person()))
+        })
         .partition_result();
     failed.iter().for_each(|failure| console::warn(failure));
     match options.format {
         _ if found.is_empty() => return Ok(Exit::FAILED),
         Format::Text => print_text(&found, now),
         Format::Json => {
-            let fetched = |(record, source)| Fetched::new(record, source, searcher.origin());
+            let fetched = |(record, source)| Fetched::new(record, source, searcher.origin(), now);
             let all = found.into_iter().map(fetched).collect_vec();
             if options.ids.len() == 1 {
                 terminal::print_json(&all[0])
@@ -74,19 +76,23 @@ fn print_text(found: &[(Record, Source)], now: Timestamp) -> Outcome {
         fields::of(record, now).into_iter().filter(is_wanted).collect()
     };
     let records: Vec<Vec<Field>> = found.iter().map(read).collect();
-    let text = match Screen::of_stdout() {
-        Some(screen) => {
-            let abreast = (screen.width.saturating_sub(LABEL_WIDTH) / NARROWEST_COLUMN).max(1);
-            records.chunks(abreast).map(|records| for_screen(records, &screen)).join("\n")
-        }
-        None => for_pipe(&records),
+    let snapshot = found.iter().find(|(_, source)| source.kind == SourceKind::Snapshot);
+    let remarks = [
+        (found.len() > 1)
+            .then(|| "Show one id alone for its description, milestones and references.".into()),
+        snapshot.map(|(_, source)| format!("From {source}.")),
+    ];
+    let remarks = remarks.iter().flatten();
+    let Some(screen) = Screen::of_stdout() else {
+        terminal::print(&for_pipe(&records))?;
+        remarks.for_each(|remark| console::warn(remark));
+        return Ok(Exit::SUCCESS);
     };
-    terminal::print(&text)?;
-    if let Some((_, source)) = found.iter().find(|(_, source)| source.kind == SourceKind::Snapshot)
-    {
-        console::warn(&format!("From {source}."));
-    }
-    Ok(Exit::SUCCESS)
+    let abreast = (screen.width.saturating_sub(LABEL_WIDTH) / NARROWEST_COLUMN).max(1);
+    let tables = records.chunks(abreast).map(|records| for_screen(records, &screen));
+    terminal::print(
+        &tables.chain(remarks.map(|remark| screen.paragraph(FAINT, "", remark))).join("\n"),
+    )
 }
 
 /// Each field that some record has, across all of them.

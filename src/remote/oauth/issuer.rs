@@ -24,8 +24,12 @@ impl Issuer {
     pub fn new(identifier: String) -> Result<Self, String> {
         let url = Url::parse(&identifier).map_err(|_| "is not an absolute URL")?;
         origin_of(&url)?;
-        if url.query().is_some() || url.fragment().is_some() || url.password().is_some() {
-            return Err("may have no query, fragment or password".into());
+        if url.query().is_some()
+            || url.fragment().is_some()
+            || url.authority().contains('@')
+            || identifier.contains(char::is_whitespace)
+        {
+            return Err("may have no query, fragment, user name, password or space".into());
         }
         Ok(Self { identifier, url })
     }

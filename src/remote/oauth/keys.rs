@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use jsonwebtoken::jwk::{Jwk, PublicKeyUse};
 use jsonwebtoken::{Algorithm, DecodingKey, Header};
 use serde_json::json;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::{Issuer, TokenError};
-use crate::text::console;
+use crate::text::log;
 
 /// A key that the issuer withdraws stops working within this time.
 const MAX_AGE: Duration = Duration::from_secs(600);
@@ -51,45 +51,62 @@ struct Attempts {
 pub struct KeyRing {
     pub issuer: Issuer,
     cached: RwLock<Cached>,
-    attempts: Mutex<Attempts>,
+    attempts: Arc<Mutex<Attempts>>,
 }
 
 impl KeyRing {
     pub fn new(issuer: Issuer) -> Self {
-        Self { issuer, cached: RwLock::default(), attempts: Mutex::default() }
+        Self { issuer, cached: RwLock::default(), attempts: Arc::default() }
     }
 
-    pub async fn candidates(&self, header: &Header) -> Result<Vec<Arc<Key>>, TokenError> {
+    /// With `is_doubted`, cached keys count as stale, since they have just failed to verify.
+    pub async fn candidates(
+        self: &Arc<Self>,
+        header: &Header,
+        is_doubted: bool,
+    ) -> Result<Vec<Arc<Key>>, TokenError> {
         let (known, fetched) = self.look_up(header);
-        if !known.is_empty() && fetched.is_some_and(|at| at.elapsed() < MAX_AGE) {
+        let can_serve = !known.is_empty() && !is_doubted;
+        if can_serve && fetched.is_some_and(|at| at.elapsed() < MAX_AGE) {
             return Ok(known);
         }
-        let mut attempts = match self.attempts.try_lock() {
+        let attempts = match self.attempts.clone().try_lock_owned() {
             Ok(attempts) => attempts,
             // Another request is renewing the keys, and the old one serves meanwhile.
-            Err(_) if !known.is_empty() => return Ok(known),
-            Err(_) => self.attempts.lock().await,
+            Err(_) if can_serve => return Ok(known),
+            Err(_) => self.attempts.clone().lock_owned().await,
         };
-        let was_just_fetched = self.look_up(header).1 != fetched;
-        if !was_just_fetched && attempts.not_before.is_none_or(|at| at <= Instant::now()) {
-            let pause = if fetched.is_some() { BETWEEN_REFETCHES } else { BETWEEN_FIRST_TRIES };
-            // Set first, so that a request that is dropped halfway still counts as a try.
-            *attempts = Attempts { not_before: Some(Instant::now() + pause), last_failed: true };
-            if self.fetch().await {
-                // The first fetch is no refetch: a rotation just after it is noticed at once.
-                *attempts = Attempts {
-                    not_before: attempts.not_before.filter(|_| fetched.is_some()),
-                    last_failed: false,
-                };
-            }
-        }
+        let is_due = self.look_up(header).1 == fetched
+            && attempts.not_before.is_none_or(|at| at <= Instant::now());
+        let has_failed = if is_due {
+            // A task of its own, so that a client which hangs up cannot waste the minute's try.
+            !tokio::spawn(self.clone().renew(attempts, fetched.is_none())).await.unwrap_or(false)
+        } else {
+            attempts.last_failed
+        };
         match self.look_up(header).0 {
             keys if !keys.is_empty() => Ok(keys),
-            _ if attempts.last_failed => Err(TokenError::IssuerUnreachable),
+            _ if has_failed => Err(TokenError::IssuerUnreachable),
             _ => {
                 Err(TokenError::Invalid("it is signed with a key that the issuer does not publish"))
             }
         }
+    }
+
+    async fn renew(
+        self: Arc<Self>,
+        mut attempts: OwnedMutexGuard<Attempts>,
+        is_first: bool,
+    ) -> bool {
+        let succeeded = self.fetch().await;
+        let pause = match (is_first, succeeded) {
+            // The first fetch is no refetch: a rotation just after it is noticed at once.
+            (true, true) => Duration::ZERO,
+            (true, false) => BETWEEN_FIRST_TRIES,
+            (false, _) => BETWEEN_REFETCHES,
+        };
+        *attempts = Attempts { not_before: Some(Instant::now() + pause), last_failed: !succeeded };
+        succeeded
     }
 
     fn look_up(&self, header: &Header) -> (Vec<Arc<Key>>, Option<Instant>) {
@@ -105,7 +122,7 @@ impl KeyRing {
             .issuer
             .keys()
             .await
-            .inspect_err(|why| console::log("issuer_failed", json!({ "cause": why })));
+            .inspect_err(|why| log::event("issuer_failed", json!({ "cause": why })));
         let Ok(jwks) = fetched else { return false };
         let keys = jwks.into_iter().filter_map(|jwk| {
             Some(Arc::new(Key { decoding: DecodingKey::from_jwk(&jwk).ok()?, jwk }))

@@ -1,5 +1,7 @@
 //! Checking a JWT access token: signature, algorithm, issuer, audience and time.
 
+use std::sync::Arc;
+
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, Validation};
 use serde_json::Value;
@@ -10,7 +12,6 @@ use crate::accounts::AccountId;
 use crate::schema_check::strings;
 
 const CLOCK_SKEW_SECONDS: u64 = 5;
-const LONGEST_SUBJECT: usize = 255;
 
 #[derive(Debug, Clone, Copy)]
 pub enum TokenError {
@@ -25,13 +26,13 @@ pub struct Grant {
 }
 
 pub struct Verifier {
-    keys: KeyRing,
+    keys: Arc<KeyRing>,
     audience: String,
 }
 
 impl Verifier {
     pub fn new(issuer: Issuer, audience: String) -> Self {
-        Self { keys: KeyRing::new(issuer), audience }
+        Self { keys: KeyRing::new(issuer).into(), audience }
     }
 
     pub fn issuer(&self) -> &str {
@@ -50,31 +51,34 @@ impl Verifier {
             return Err(TokenError::Invalid("it is not an access token"));
         }
         let mut rules = Validation::new(header.alg);
-        rules.set_issuer(&[self.issuer()]);
         rules.set_audience(&[&self.audience]);
         rules.set_required_spec_claims(&["exp", "iss", "aud", "sub"]);
         (rules.validate_nbf, rules.leeway) = (true, CLOCK_SKEW_SECONDS);
 
-        let mut refusal = FORGED;
-        for key in self.keys.candidates(&header).await? {
-            match jsonwebtoken::decode::<Value>(token, &key.decoding, &rules) {
-                Ok(verified) => return self.grant(&verified.claims),
-                Err(error) => refusal = explain(error.kind()).unwrap_or(refusal),
+        // Without a key id, only a signature that fits no key shows that the keys have changed.
+        let rounds = if header.kid.is_some() { &[false][..] } else { &[false, true] };
+        for &is_doubted in rounds {
+            for key in self.keys.candidates(&header, is_doubted).await? {
+                match jsonwebtoken::decode::<Value>(token, &key.decoding, &rules) {
+                    Ok(verified) => return self.grant(&verified.claims),
+                    Err(error) => explain(error.kind())?,
+                }
             }
         }
-        Err(TokenError::Invalid(refusal))
+        Err(TokenError::Invalid("its signature or its claims are not valid"))
     }
 
     fn grant(&self, claims: &Value) -> Result<Grant, TokenError> {
+        // Here, because the library would also take a list that holds it.
+        if claims["iss"] != self.issuer() {
+            return Err(TokenError::Invalid("it is from another issuer"));
+        }
         if claims.get("cnf").is_some() {
             return Err(TokenError::Invalid("it is bound to a key, and so is no bearer token"));
         }
-        let is_storable = |subject: &&str| {
-            (1..=LONGEST_SUBJECT).contains(&subject.len()) && !subject.contains('\0')
-        };
         let subject = claims["sub"]
             .as_str()
-            .filter(is_storable)
+            .filter(|subject| AccountId::is_subject(subject))
             .ok_or(TokenError::Invalid("it has no usable subject"))?;
         let scopes = strings(claims.get("scope").or(claims.get("scp")));
         Ok(Grant {
@@ -84,15 +88,13 @@ impl Verifier {
     }
 }
 
-const FORGED: &str = "its signature or its claims are not valid";
-
-fn explain(error: &ErrorKind) -> Option<&'static str> {
-    match error {
-        ErrorKind::ExpiredSignature => Some("it has expired"),
-        ErrorKind::ImmatureSignature => Some("it is not valid yet"),
-        ErrorKind::InvalidAudience => Some("it is for another audience"),
-        ErrorKind::InvalidIssuer => Some("it is from another issuer"),
-        ErrorKind::MissingRequiredClaim(_) => Some("it lacks exp, iss, aud or sub"),
-        _ => None,
-    }
+/// `Ok` when another key may yet fit. Claims are judged only once the signature holds.
+fn explain(error: &ErrorKind) -> Result<(), TokenError> {
+    Err(TokenError::Invalid(match error {
+        ErrorKind::ExpiredSignature => "it has expired",
+        ErrorKind::ImmatureSignature => "it is not valid yet",
+        ErrorKind::InvalidAudience => "it is for another audience",
+        ErrorKind::MissingRequiredClaim(_) => "it lacks exp, iss, aud or sub",
+        _ => return Ok(()),
+    }))
 }

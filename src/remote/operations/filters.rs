@@ -1,5 +1,7 @@
 //! Each operation's own filter keys, and the conditions that contradict one another.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -12,7 +14,6 @@ use crate::mcp::arguments::Decoder;
 use crate::mcp::schema::{self, Object};
 use crate::search::organizations::Identifier;
 use crate::search::{Dates, EventKind, Moment, Query};
-use crate::standard::{Availability, Status};
 
 const FUNDER_KEYS: [&str; 4] = ["fundingType", "ecosystem", "category", "availability"];
 const EVENT_KEYS: [&str; 5] = ["fundingType", "ecosystem", "category", "organization", "online"];
@@ -80,6 +81,11 @@ pub fn published() -> Value {
     json!({ "type": "object", "description": format!("Only the operation's own keys. {description}"), "properties": all })
 }
 
+pub fn is_published(key: &str) -> bool {
+    static PUBLISHED: LazyLock<Value> = LazyLock::new(published);
+    PUBLISHED["properties"].get(key).is_some()
+}
+
 fn decode<T: serde::de::DeserializeOwned>(
     decoder: &Decoder,
     filters: &Object,
@@ -136,7 +142,6 @@ impl Window {
 /// The query's dates, once it is known that some record could satisfy it. `path` is where it stood.
 pub fn coherent(query: &Query, now: Timestamp, path: &str) -> Result<Dates, Failure> {
     let dates = query.dates(now).map_err(|failure| failure.under(path))?;
-    let is_closed = |status: &Status| matches!(status, Status::Closed | Status::Archived);
     let mut pairs = query.status.iter().cartesian_product(&query.availability).peekable();
     let why = if query.min_award.zip(query.max_award).is_some_and(|(least, most)| least > most) {
         "the lowest award is above the highest"
@@ -146,10 +151,13 @@ pub fn coherent(query: &Query, now: Timestamp, path: &str) -> Result<Dates, Fail
         .is_some_and(|(after, before)| after > before)
     {
         "the earliest deadline is after the latest"
+    } else if dates.deadline_after.or(dates.deadline_before).is_some()
+        && !query.availability.is_empty()
+        && query.availability.iter().all(|availability| !availability.can_have_apply_by())
+    {
+        "no listing of that availability has a date to apply by"
     } else if pairs.peek().is_some()
-        && pairs.all(|(status, availability)| {
-            is_closed(status) != (*availability == Availability::Closed)
-        })
+        && pairs.all(|(&status, availability)| !availability.can_go_with(status))
     {
         "no listing has that status and that availability"
     } else {

@@ -23,13 +23,12 @@ pub use tools::{Request, tools};
 use super::uri::Uri;
 use crate::accounts::{Caller, Meter};
 use crate::error::Failure;
-use crate::hub::Verified;
 use crate::search::Searcher;
 
 pub struct Services {
     pub meter: Meter,
     searcher: Arc<Searcher>,
-    verified: Mutex<Option<(Instant, Option<Arc<Verified>>)>>,
+    verified: Mutex<Option<(Instant, Option<Arc<organization::Publishers>>)>>,
 }
 
 impl Services {

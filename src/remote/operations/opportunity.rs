@@ -72,16 +72,22 @@ impl Services {
         );
 
         let text = text(&document, &row);
+        let mut links = links(&listing);
+        let links_cut = (links.len() > MOST_LINKS).then(|| Gap {
+            count: Some(links.drain(MOST_LINKS..).count()),
+            ..Gap::new("links_cut", "Some organizations have no link here; data names them all.")
+        });
         let gaps = [
             (!is_verified).then_some(unverified),
             (!document["eligibility"].is_string()).then_some(silent),
+            links_cut,
         ];
         let data = json!({ "availability": row.availability, "applyBy": row.apply_by, "applyUrl": row.apply_url, "opportunity": document });
         let mut resource =
             Resource::new(&Uri::Opportunity(id.into()), row.title.clone(), data, Some(source));
         resource.url = Card::of_row(&row, origin).url;
         resource.gaps = gaps.into_iter().flatten().collect();
-        (resource.text, resource.evidence, resource.links) = (text, evidence, links(&listing));
+        (resource.text, resource.evidence, resource.links) = (text, evidence, links);
         Ok(resource)
     }
 }
@@ -119,9 +125,5 @@ fn links(listing: &Listing) -> Vec<Link> {
             party.name.clean(limits::NAME),
         )
     };
-    parties
-        .filter(|(_, party)| !party.slug.unchecked().is_empty())
-        .take(MOST_LINKS)
-        .map(link)
-        .collect()
+    parties.filter(|(_, party)| !party.slug.unchecked().is_empty()).map(link).collect()
 }

@@ -16,12 +16,18 @@ use crate::mcp::NOTICE;
 use crate::remote::uri::Uri;
 use crate::search::organizations::{self, Funder};
 use crate::search::{Catalog, Gap, IndexError, Label, Matches, Query, Source, SourceKind, Waiting};
+use crate::standard::Award;
 use crate::text::{Clean, fence, instant, limits};
 
 const MOST_LISTED: usize = 25;
 const MOST_RELATED: usize = 10;
 const VERIFIED_LIFETIME: Duration = Duration::from_secs(60);
 const VERIFIED_PATIENCE: Duration = Duration::from_secs(3);
+
+pub(super) struct Publishers {
+    verified: Verified,
+    as_of: Timestamp,
+}
 
 impl Services {
     pub(super) async fn organization(
@@ -42,12 +48,18 @@ impl Services {
     }
 
     /// `None` when the Hub cannot say, which is not the same as "not verified".
-    async fn verified(&self) -> Option<Arc<Verified>> {
+    async fn verified(&self) -> Option<Arc<Publishers>> {
         let hub = self.searcher.hub()?;
         let mut cached = self.verified.lock().await;
         if cached.as_ref().is_none_or(|(since, _)| since.elapsed() > VERIFIED_LIFETIME) {
             let asked = tokio::time::timeout(VERIFIED_PATIENCE, hub.verified_publishers()).await;
-            *cached = Some((Instant::now(), asked.ok().and_then(Result::ok).map(Arc::new)));
+            *cached = Some((
+                Instant::now(),
+                asked
+                    .ok()
+                    .and_then(Result::ok)
+                    .map(|verified| Arc::new(Publishers { verified, as_of: Timestamp::now() })),
+            ));
         }
         cached.as_ref()?.1.clone()
     }
@@ -56,7 +68,7 @@ impl Services {
         &self,
         catalog: &Catalog,
         label: &Label,
-        verified: Option<&Verified>,
+        publishers: Option<&Publishers>,
         source: Source,
         now: Timestamp,
     ) -> Result<Resource, IndexError> {
@@ -78,7 +90,7 @@ impl Services {
         };
         let roles = [("operates", listed(true)?), ("sponsors", listed(false)?)];
         let funder = Funder::of(catalog, label, now);
-        let verified_at = verified.map(|verified| verified.get(&label.key));
+        let verified_at = publishers.map(|publishers| publishers.verified.get(&label.key));
         let data = json!({
             "slug": funder.slug,
             "name": funder.name,
@@ -106,12 +118,12 @@ impl Services {
             Some(resource.url.clone()),
             source.as_of,
         ));
-        resource.evidence.extend(verified.map(|_| {
+        resource.evidence.extend(publishers.map(|publishers| {
             Evidence::new(
                 "verified",
                 "hub_publishers",
                 Some(origin.at("/v1/publishers").into()),
-                Some(now),
+                Some(publishers.as_of),
             )
         }));
         resource.gaps.extend(match verified_at {
@@ -125,6 +137,7 @@ impl Services {
                 "The Hub could not be asked whether it has verified this organization.",
             )),
         });
+        resource.gaps.extend(Gap::unreadable(catalog.summary.unreadable));
         let unlisted =
             label.records.len() - roles.iter().map(|(_, cards)| cards.len()).sum::<usize>();
         resource.gaps.extend(Gap::of_records(
@@ -134,7 +147,7 @@ impl Services {
         ));
         for (role, cards) in &roles {
             resource.links.extend(cards.iter().filter_map(|card| {
-                Some(Link::new(role, &Uri::parse(&card.uri)?, card.title.clone()))
+                Some(Link::new(role, &Uri::parse(&card.uri).ok()?, card.title.clone()))
             }));
         }
         for related in organizations::related(&[label], &catalog.labels()?.organizations)
@@ -168,7 +181,8 @@ fn text(funder: &Funder, roles: &[(&str, Vec<Card>)], verified: Option<bool>) ->
     };
     let ranges = funder.award_ranges.iter().map(|range| {
         let currency = range.currency.as_ref().map_or("(currency unstated)", Clean::as_str);
-        format!("awards: {}–{} {currency}", range.lowest, range.highest)
+        let range = Award::range(range.lowest, range.highest, Award::figure).unwrap_or_default();
+        format!("awards: {range} {currency}")
     });
     let listings = roles.iter().flat_map(|(role, cards)| {
         cards.iter().map(move |card| {

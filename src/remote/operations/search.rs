@@ -9,7 +9,7 @@ use super::tools::Search;
 use super::{Services, filters};
 use crate::accounts::Operation;
 use crate::error::{Code, Failure};
-use crate::search::organizations::{self, Ranked, Resolution};
+use crate::search::organizations::{self, Identifier, Ranked, Resolution};
 use crate::search::{Catalog, Gap, IndexError, Matches, Query, Row, Sort, events};
 use crate::text::{instant, limits};
 
@@ -146,13 +146,26 @@ impl Services {
                     ("not_found", Vec::new(), Some(naming("not_found", message, &near)))
                 }
             };
+            let siteless = known.iter().filter(|label| label.websites.is_empty()).count();
+            let unjudged =
+                matches!((kind, status), (Identifier::Domain, "not_found")) && siteless > 0;
+            let unjudged = unjudged.then(|| Gap {
+                count: Some(siteless),
+                ..Gap::new(
+                    "website_unstated",
+                    "Some organizations state no website; resolve by name.",
+                )
+            });
             let cards = span.of_all(&labels).map(|label| {
                 Card::of_organization(catalog, label, self.searcher.origin(), span.now())
             });
             Ok(Found {
                 total: labels.len(),
                 cards: cards.collect(),
-                gaps: gap.into_iter().collect(),
+                gaps: [gap, unjudged, Gap::unreadable(catalog.summary.unreadable)]
+                    .into_iter()
+                    .flatten()
+                    .collect(),
                 data: json!({ "status": status }),
             })
         };

@@ -11,7 +11,7 @@ use super::resource::Resource;
 use super::{contract, filters};
 use crate::accounts::Operation;
 use crate::error::Failure;
-use crate::mcp::arguments::Decoder;
+use crate::mcp::arguments::{Decoder, is_unset};
 use crate::mcp::schema::{self, Object};
 use crate::remote::uri::Uri;
 
@@ -77,13 +77,12 @@ impl Request {
         static SEARCH: Decoder = Decoder::new(schema::input::<Search>);
         static FETCH: Decoder = Decoder::new(schema::input::<Fetch>);
         let uri = |Fetch { id }| {
-            Uri::parse(&id).map(Self::Fetch).ok_or_else(|| {
-                let forms = "rfphub://opportunities/<id>, rfphub://organizations/<slug>, rfphub://account/usage or rfphub://account/credits";
-                Failure::invalid_argument("/id", format!("must be {forms}; take it from a search result"))
-            })
+            Uri::parse(&id).map(Self::Fetch).map_err(|why| Failure::invalid_argument("/id", why))
         };
         match tool {
-            "search" => Some(SEARCH.decode(arguments).map(Self::Search)),
+            "search" => Some(
+                SEARCH.decode(arguments).map(|search: Search| Self::Search(search.tidied().into())),
+            ),
             "fetch" => Some(FETCH.decode(arguments).and_then(uri)),
             _ => None,
         }
@@ -122,6 +121,15 @@ pub fn tools() -> Vec<Tool> {
 }
 
 impl Search {
+    /// Some clients fill in every published member, with nothing.
+    fn tidied(mut self) -> Self {
+        self.filters.retain(|name, value| {
+            !((is_unset(value) || *value == json!([])) && filters::is_published(name))
+        });
+        self.contract = self.contract.filter(|contract| !contract.values().all(is_unset));
+        self
+    }
+
     /// What a cursor is bound to. The page size may change between pages.
     pub fn conditions(&self) -> Value {
         json!([self.operation, self.query, self.filters, self.contract])

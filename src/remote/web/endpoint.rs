@@ -1,6 +1,5 @@
 //! One POST to the MCP endpoint: within its limits, through rmcp, and redacted on the way out.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,8 +13,7 @@ use tokio::time::timeout;
 
 use super::reply::{self, Reply};
 use crate::mcp::output::finish_frame;
-use crate::remote::call::{Context, Record};
-use crate::remote::oauth::Grant;
+use crate::remote::call::Context;
 use crate::remote::server::Server;
 use crate::text::{Clean, limits};
 
@@ -39,13 +37,11 @@ impl Endpoint {
     pub async fn exchange(
         &self,
         request: Request<Incoming>,
-        grant: Option<Grant>,
-        address: IpAddr,
-    ) -> Result<(Reply, Record), Box<Reply>> {
+        context: Arc<Context>,
+    ) -> Result<Reply, Box<Reply>> {
         let (mut parts, body) = request.into_parts();
         let body = read(body).await?;
-        let context = Arc::new(Context::new(grant, address));
-        parts.extensions.insert(context.clone());
+        parts.extensions.insert(context);
         let answer = async {
             let (mut parts, body) =
                 self.0.handle(Request::from_parts(parts, Full::new(body))).await.into_parts();
@@ -54,11 +50,9 @@ impl Endpoint {
             parts.headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
             Response::from_parts(parts, finished(&body.to_bytes()).into())
         };
-        let reply = timeout(CALL_PATIENCE, answer).await;
-        let reply = reply.map_err(|_| {
+        timeout(CALL_PATIENCE, answer).await.map_err(|_| {
             reply::refusal(StatusCode::GATEWAY_TIMEOUT, "timeout", "The call took too long.")
-        })?;
-        Ok((reply, context.record()))
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The HTTP side: connections, routes, and the checks before a request reaches MCP.
 
+mod access_log;
 mod bearer;
 mod connections;
 mod endpoint;
@@ -8,7 +9,6 @@ mod reply;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
-use std::time::Instant;
 
 use hyper::body::Incoming;
 use hyper::{Method, Request, StatusCode};
@@ -16,11 +16,10 @@ use serde_json::json;
 
 pub use connections::accept;
 
-use super::call::Record;
+use super::call::Context;
 use super::oauth::Verifier;
 use super::server::Server;
 use super::settings::{ENDPOINT_PATH, Settings};
-use crate::text::console;
 use bearer::{METADATA_PATH, Protection};
 use endpoint::Endpoint;
 use peers::Peers;
@@ -53,38 +52,24 @@ impl Site {
         self.protection.is_none()
     }
 
-    /// Logs only words of our own: a path, a header or an argument could hold a query or a token.
     async fn answer(self: Arc<Self>, request: Request<Incoming>, peer: IpAddr) -> Reply {
         if request.uri().path() == "/healthz"
             && matches!(*request.method(), Method::GET | Method::HEAD)
         {
             return reply::json(StatusCode::OK, &json!({ "status": "ok" }));
         }
-        let started = Instant::now();
-        let address = self.peers.client_address(peer, request.headers());
-        let (reply, record) = match self.route(request, address).await {
-            Ok((reply, record)) => (reply, record),
-            Err(refusal) => (*refusal, Record::default()),
-        };
-        console::log(
-            "request",
-            json!({
-                "status": reply.status().as_u16(),
-                "address": address,
-                "account": record.account,
-                "operation": record.operation,
-                "code": record.failure.map(|code| code.as_str()),
-                "durationMs": started.elapsed().as_micros() as f64 / 1000.0,
-            }),
-        );
+        let mut entry =
+            access_log::Entry::begin(self.peers.client_address(peer, request.headers()));
+        let reply = self.route(request, &mut entry).await.unwrap_or_else(|refusal| *refusal);
+        entry.status = reply.status().as_u16();
         reply
     }
 
     async fn route(
         &self,
         request: Request<Incoming>,
-        address: IpAddr,
-    ) -> Result<(Reply, Record), Box<Reply>> {
+        entry: &mut access_log::Entry,
+    ) -> Result<Reply, Box<Reply>> {
         self.peers
             .check(&request)
             .map_err(|why| reply::refusal(StatusCode::FORBIDDEN, "forbidden", why))?;
@@ -93,7 +78,7 @@ impl Site {
             (&self.protection, path.strip_prefix(METADATA_PATH))
         {
             reply::only(Method::GET, &request)?;
-            return Ok((protection.metadata(), Record::default()));
+            return Ok(protection.metadata());
         }
         if path != ENDPOINT_PATH {
             return Err(reply::refusal(
@@ -107,10 +92,11 @@ impl Site {
             None => None,
         };
         reply::only(Method::POST, &request)?;
-        let (reply, record) = self.mcp.exchange(request, grant, address).await?;
-        match (&self.protection, &record.missing_scopes) {
-            (Some(protection), Some(scopes)) => Ok((*protection.insufficient(scopes), record)),
-            _ => Ok((reply, record)),
+        let context = entry.context.insert(Arc::new(Context::new(grant, entry.address)));
+        let reply = self.mcp.exchange(request, context.clone()).await?;
+        match (&self.protection, context.record().missing_scopes) {
+            (Some(protection), Some(scopes)) => Err(protection.insufficient(&scopes)),
+            _ => Ok(reply),
         }
     }
 }

@@ -112,8 +112,7 @@ fn organization<'a>(wanted: &str, known: &'a [Label], gaps: &mut Vec<Gap>) -> Ve
     }
     let related = organizations::related(&found, known);
     if !related.is_empty() {
-        let message =
-            "These related slugs were left out; search each as organization, or put the name in q.";
+        let message = "These related slugs were left out; search each as organization, or put the name in the query.";
         gaps.push(
             Gap::new("related_organizations", message)
                 .naming(related.iter().map(|label| &label.key)),

@@ -31,11 +31,12 @@ pub struct Funder {
     pub award_ranges: Vec<AwardRange>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct AwardRange {
     pub currency: Option<Clean>,
-    pub lowest: f64,
-    pub highest: f64,
+    /// `None` where no listing states that end.
+    pub lowest: Option<f64>,
+    pub highest: Option<f64>,
     pub listings: usize,
 }
 
@@ -47,16 +48,14 @@ impl Funder {
             *funding_types.entry(kind.as_ref().to_owned()).or_default() += 1;
         }
         let mut ranges = BTreeMap::new();
-        for facts in label.operated.iter().map(facts) {
-            let Some((lowest, highest)) = facts.amounts.lowest().zip(facts.amounts.highest())
-            else {
-                continue;
-            };
+        for facts in
+            label.operated.iter().map(facts).filter(|facts| facts.amounts.highest().is_some())
+        {
             let code = facts.currency.map(|number| &catalog.summary.currencies[number as usize]);
-            let currency = code.map(|code| Clean::new(code, limits::LABEL));
-            let range =
-                ranges.entry(code).or_insert(AwardRange { currency, lowest, highest, listings: 0 });
-            (range.lowest, range.highest) = (range.lowest.min(lowest), range.highest.max(highest));
+            let range: &mut AwardRange = ranges.entry(code).or_default();
+            range.currency = code.map(|code| Clean::new(code, limits::LABEL));
+            range.lowest = range.lowest.into_iter().chain(facts.amounts.min).reduce(f64::min);
+            range.highest = range.highest.into_iter().chain(facts.amounts.max).reduce(f64::max);
             range.listings += 1;
         }
         Self {
@@ -76,7 +75,8 @@ pub struct Ranked<'a> {
     /// Its listings among the matches, and how many of those are open.
     pub matching: usize,
     pub matching_open: usize,
-    is_named: bool,
+    /// Whether the text is its whole name, and whether it is a part of it.
+    naming: (bool, bool),
     score: f32,
 }
 
@@ -93,6 +93,7 @@ pub fn rank<'a>(
         .into_iter()
         .filter(|word| !is_filler(word) && !is_generic(word))
         .collect();
+    let whole_text = label_key(text.unwrap_or_default());
     let rank_one = |label: &'a Label| {
         let matching =
             label.records.iter().filter_map(|&number| Some((number, scores[number as usize]?)));
@@ -110,7 +111,7 @@ pub fn rank<'a>(
             label,
             matching: matching.clone().count(),
             matching_open: matching.filter(|(number, _)| catalog.is_open(*number, now)).count(),
-            is_named,
+            naming: (name == whole_text, is_named),
             score: best + FURTHER_SHARE * (weighed.sum::<f32>() - best),
         })
     };
@@ -118,7 +119,7 @@ pub fn rank<'a>(
         catalog.labels()?.organizations.iter().filter_map(rank_one).collect();
     ranked.sort_by(|a, b| {
         let by_counts = (b.matching_open, b.matching).cmp(&(a.matching_open, a.matching));
-        b.is_named.cmp(&a.is_named).then(b.score.total_cmp(&a.score)).then(by_counts)
+        b.naming.cmp(&a.naming).then(b.score.total_cmp(&a.score)).then(by_counts)
     });
     Ok(ranked)
 }

@@ -4,10 +4,9 @@ mod concept;
 mod question;
 mod respelling;
 
-use itertools::Itertools;
-
 use super::Gap;
 use super::catalog::{Catalog, IndexError};
+use super::language::intent::Fit;
 use concept::Evidence;
 use question::Question;
 
@@ -28,6 +27,8 @@ pub struct Relevance {
     /// The records that were cut as too weak.
     pub weak: Vec<usize>,
     pub gaps: Vec<Gap>,
+    topics: Vec<Topic>,
+    fit: Fit,
 }
 
 /// How far a question is a record's name.
@@ -53,8 +54,8 @@ struct Tally {
 }
 
 /// A topic that some record shows, and by record number whether each is about it.
-struct Topic<'a> {
-    typed: &'a str,
+struct Topic {
+    typed: String,
     is_about: Vec<bool>,
 }
 
@@ -106,26 +107,11 @@ pub fn rank(catalog: &Catalog, text: &str) -> Result<Relevance, IndexError> {
             *score = 0.0;
         }
     }
-    let mut matched =
-        catalog.facts.iter().zip(&scores).filter(|(_, score)| **score > 0.0).peekable();
-    let other_types = (matched.peek().is_some()
-        && matched.all(|(facts, _)| question.fit.rules_out(facts.kind)))
-    .then(|| {
-        Gap::new(
-            "other_types",
-            "Nothing of the funding type that q names matches; these are of other types.",
-        )
-    });
-    let gaps = question
-        .gaps()
-        .chain(partial_match(&scores, &topics))
-        .chain(other_types)
-        .chain(unmatched_phrases)
-        .collect();
-    Ok(Relevance { scores, naming, weak, gaps })
+    let gaps = question.gaps().chain(unmatched_phrases).collect();
+    Ok(Relevance { scores, naming, weak, gaps, topics, fit: question.fit })
 }
 
-fn tally(question: &Question, records: usize) -> (Vec<Tally>, Vec<Topic<'_>>) {
+fn tally(question: &Question, records: usize) -> (Vec<Tally>, Vec<Topic>) {
     let mut tallies = vec![Tally::default(); records];
     let mut evidence = vec![Evidence::default(); records];
     let mut topics = Vec::new();
@@ -144,7 +130,7 @@ fn tally(question: &Question, records: usize) -> (Vec<Tally>, Vec<Topic<'_>>) {
         if is_topic {
             let is_about =
                 evidence.iter().map(|found| found.strength() > PASSING_MENTION).collect();
-            topics.push(Topic { typed: &concept.typed, is_about });
+            topics.push(Topic { typed: concept.typed.clone(), is_about });
         }
     }
     (tallies, topics)
@@ -167,15 +153,33 @@ fn with_every_phrase(
     Ok((found.into_iter().map(|count| count == phrases.len()).collect(), gap))
 }
 
-/// Names what the best match lacks, when no match has everything.
-fn partial_match(scores: &[f32], topics: &[Topic<'_>]) -> Option<Gap> {
-    let mut matches = scores.iter().positions(|&score| score > 0.0);
-    let best = matches.clone().max_by(|&left, &right| scores[left].total_cmp(&scores[right]))?;
-    if matches.any(|number| topics.iter().all(|topic| topic.is_about[number])) {
-        return None;
+impl Relevance {
+    /// How the matches that passed the filters fall short of the question, if they do.
+    pub fn shortfall(
+        &self,
+        catalog: &Catalog,
+        matches: impl Iterator<Item = usize> + Clone,
+    ) -> Vec<Gap> {
+        let suits = |number: &usize| !self.fit.rules_out(catalog.facts[*number].kind);
+        if matches.clone().any(|number| suits(&number)) {
+            return self.partial_match(matches.filter(suits)).into_iter().collect();
+        }
+        let message =
+            "Nothing of the funding type that the query names matches; these are of other types.";
+        let other_types = matches.clone().next().map(|_| Gap::new("other_types", message));
+        self.partial_match(matches).into_iter().chain(other_types).collect()
     }
-    let lacking = topics.iter().filter(|topic| !topic.is_about[best]).map(|topic| topic.typed);
-    let message =
-        "No record is about every word of q; the best match lacks these, or only mentions them.";
-    Some(Gap::new("partial_match", message).naming(lacking))
+
+    /// Names what the best match lacks, when no match has everything.
+    fn partial_match(&self, mut matches: impl Iterator<Item = usize> + Clone) -> Option<Gap> {
+        let Self { scores, topics, .. } = self;
+        let best =
+            matches.clone().max_by(|&left, &right| scores[left].total_cmp(&scores[right]))?;
+        if matches.any(|number| topics.iter().all(|topic| topic.is_about[number])) {
+            return None;
+        }
+        let lacking = topics.iter().filter(|topic| !topic.is_about[best]).map(|topic| &topic.typed);
+        let message = "No fitting record is about every word of the query; the best lacks these, or only mentions them.";
+        Some(Gap::new("partial_match", message).naming(lacking))
+    }
 }

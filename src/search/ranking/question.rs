@@ -44,10 +44,10 @@ impl Question {
 
     pub fn gaps(&self) -> impl Iterator<Item = Gap> {
         let lists = [
-            ("unmatched_words", "These words of q occur in no record.", &self.unmatched),
+            ("unmatched_words", "These words of the query occur in no record.", &self.unmatched),
             (
                 "substituted_words",
-                "These words of q were searched under another spelling or name.",
+                "These words of the query were searched under another spelling or name.",
                 &self.substituted,
             ),
         ];
@@ -115,6 +115,11 @@ impl Question {
             && is_denial(denial)
         {
             concept.add(catalog, &negated(word), Link::Same, 1.0)?;
+            // The word by itself would find the records that say the opposite.
+            if concept.has_clues() {
+                self.add(concept);
+                return Ok(());
+            }
         }
         let stands_alone = concept.has_clues();
         for word in parts {

@@ -41,10 +41,12 @@ impl Tool for FetchTool {
 
     async fn run(&self, input: Input, call: &mut Call) -> Result<Answer<Fetched>, Failure> {
         let (record, source) = self.searcher.record(&input.id, call.now).await?;
-        let fetched = Fetched::new(record, source, self.searcher.origin());
+        let fetched = Fetched::new(record, source, self.searcher.origin(), call.now);
         let text = format!(
-            "{NOTICE}{}\nApply: {}\nSource: {}\n{}",
+            "{NOTICE}{}\nAvailability today: {}{}\nApply: {}\nSource: {}\n{}",
             fetched.source.map(|source| format!("\nFrom {source}.")).unwrap_or_default(),
+            fetched.availability.as_ref(),
+            fetched.apply_by.as_ref().map(|at| format!(", apply by {at}")).unwrap_or_default(),
             fetched.links.apply.as_deref().unwrap_or("no link"),
             fetched.links.source.as_deref().unwrap_or("no link"),
             fence::enclose("opportunity", &fence::escaped_json(&fetched.opportunity)),

@@ -1,5 +1,6 @@
 //! The typed contracts `opportunity_query.v1` and `organization_query.v1`.
 
+mod funders;
 mod plan;
 mod values;
 
@@ -21,9 +22,9 @@ const VERSIONS: [&str; 2] = ["opportunity_query.v1", "organization_query.v1"];
 const GRAMMAR: &str = "{contract_version, raw_request?, predicates: [{type, metric?, operator, value}], \
     requested_output?: {limit, sort: [{type, metric?, direction}]}}. Predicates, all of which must hold: \
     funding_type, status, availability, ecosystem, category, organization (eq, in, neq, not_in); text \
-    (matches); online (eq); financial_metric with metric award or budget (gte, gt, lte, lt, eq; value \
-    {amount, currency, unit: absolute|thousand|million|billion}); date with metric apply_by or posted_at \
-    (gte, gt, lte, lt, eq). An organization matches through its listings, and also takes count with metric \
+    (matches); online (eq); financial_metric with metric award (gte, gt, lte, lt, eq) or budget (gte, gt) (value \
+    {amount, currency, unit: absolute|thousand|million|billion}); date with metric apply_by \
+    (gte, gt, lte, lt, eq) or posted_at (gte, gt). An organization matches through its listings, and also takes count with metric \
     listings or open_listings. Sort listings by relevance, financial_metric award, or date with metric \
     apply_by, next_deadline, opens_at, posted_at, updated_at or created_at; organizations by relevance, name or count. \
     Anything else comes back as a gap, unapplied.";
@@ -125,9 +126,10 @@ impl Services {
             let matches =
                 Matches::among(catalog, &plan.query, dates, span.now(), |number| among[number])?;
             let found = if of_organizations {
-                let ranked =
+                let mut ranked =
                     organizations::rank(catalog, &matches, plan.query.q.as_deref(), span.now())?;
-                self.organizations(catalog, &plan.arrange(ranked), matches.gaps, &span)
+                plan.funders.arrange(&mut ranked, &catalog.labels()?.organizations);
+                self.organizations(catalog, &ranked, matches.gaps, &span)
             } else {
                 self.listings(catalog, matches, &span)?
             };

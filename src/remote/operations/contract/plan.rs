@@ -1,35 +1,21 @@
 //! From a contract's predicates to the queries that the catalog already answers.
 
-use std::ops::RangeInclusive;
-
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
+use super::funders::FunderTerms;
 use super::values::{Malformed, Money, Operator};
 use super::{Clause, Terms};
 use crate::error::{Failure, Problem};
 use crate::mcp::schema::Object;
 use crate::remote::operations::filters;
-use crate::search::organizations::Ranked;
 use crate::search::{Catalog, Gap, IndexError, Matches, Moment, Order, Query, Sort};
 use crate::standard::currency_code;
 
 const LONGEST_TEXT: usize = 500;
 
 /// `Ok(false)` is well formed, but beyond the data.
-type Applied = Result<bool, Malformed>;
-
-#[derive(Clone, Copy)]
-enum Count {
-    Listings,
-    OpenListings,
-}
-
-#[derive(Clone, Copy)]
-enum FunderKey {
-    Name,
-    Count(Count),
-}
+pub type Applied = Result<bool, Malformed>;
 
 #[derive(Default)]
 pub struct Plan {
@@ -39,8 +25,7 @@ pub struct Plan {
     pub unsupported: Vec<String>,
     /// For each, a record must match one of the queries, or if `false` none of them.
     sets: Vec<(Vec<Query>, bool)>,
-    counts: Vec<(Count, RangeInclusive<f64>)>,
-    funder_order: Vec<(FunderKey, Order)>,
+    pub funders: FunderTerms,
     of_organizations: bool,
     apply_by: (Option<Timestamp>, Option<Timestamp>),
     posted_from: Option<Timestamp>,
@@ -89,11 +74,7 @@ impl Plan {
             ("online", None) => self.online(clause),
             ("financial_metric", Some(metric @ ("award" | "budget"))) => self.money(metric, clause),
             ("date", Some(metric @ ("apply_by" | "posted_at"))) => self.date(metric, clause, now),
-            ("count", Some(metric)) if self.of_organizations => {
-                let value = clause.value()?.as_f64().ok_or("value must be a number")?;
-                let bound = count(metric).zip(clause.operator()?.counts(value));
-                Ok(bound.map(|bound| self.counts.push(bound)).is_some())
-            }
+            ("count", Some(metric)) if self.of_organizations => self.funders.count(metric, clause),
             ("financial_metric" | "date" | "count", None) => Err("metric is required".into()),
             _ => Ok(false),
         }
@@ -119,7 +100,21 @@ impl Plan {
             filters::for_opportunities(&filter)
                 .map_err(|failure| format!("value {}", failure.first_problem()))
         };
-        self.sets.push((values.iter().map(query).collect::<Result<_, _>>()?, is_wanted));
+        let queries: Vec<Query> = values.iter().map(query).collect::<Result<_, _>>()?;
+        if key == "organization" && self.of_organizations {
+            let names = queries.iter().filter_map(|query| query.organization.clone());
+            self.funders.names.push((names.collect(), is_wanted));
+            // Leaving out a funder must not leave out the listings that it shares with others.
+            if !is_wanted {
+                return Ok(true);
+            }
+        }
+        if is_wanted {
+            narrow(&mut self.query.funding_type, &queries, |query| &query.funding_type)?;
+            narrow(&mut self.query.status, &queries, |query| &query.status)?;
+            narrow(&mut self.query.availability, &queries, |query| &query.availability)?;
+        }
+        self.sets.push((queries, is_wanted));
         Ok(true)
     }
 
@@ -174,10 +169,13 @@ impl Plan {
     }
 
     fn date(&mut self, metric: &str, clause: &Clause, now: Timestamp) -> Applied {
+        let parse = if metric == "posted_at" { Moment::parse_past } else { Moment::parse };
         let Moment { first, last } =
-            Moment::parse(clause.text()?, now).map_err(|why| format!("value {why}"))?;
+            parse(clause.text()?, now).map_err(|why| format!("value {why}"))?;
         let step = |at: Timestamp, up| at + SignedDuration::from_millis(if up { 1 } else { -1 });
         match (metric, clause.operator()?.range(first, last, step)) {
+            // A date to apply by is always one to come.
+            ("apply_by", Some((_, Some(to)))) if to < now => return Ok(false),
             ("apply_by", Some((from, to))) => {
                 tighten(&mut self.apply_by.0, from, Timestamp::max);
                 tighten(&mut self.apply_by.1, to, Timestamp::min);
@@ -198,19 +196,7 @@ impl Plan {
             return Ok(false);
         }
         if self.of_organizations {
-            let key = match key {
-                ("relevance", None) => {
-                    return Ok(self.funder_order.is_empty() && direction != Some(Order::Asc));
-                }
-                ("name", None) => Some((FunderKey::Name, Order::Asc)),
-                ("count", Some(metric)) => {
-                    count(metric).map(|count| (FunderKey::Count(count), Order::Desc))
-                }
-                _ => None,
-            };
-            return Ok(key
-                .map(|(key, usual)| self.funder_order.push((key, direction.unwrap_or(usual))))
-                .is_some());
+            return Ok(self.funders.sort(key, direction));
         }
         let sort = match key {
             // Listings have one sort key, and then their id.
@@ -251,36 +237,24 @@ impl Plan {
         }
         Ok((among, gaps))
     }
-
-    /// Applies the predicates and sort keys that are about organizations themselves.
-    pub fn arrange<'a>(&self, mut ranked: Vec<Ranked<'a>>) -> Vec<Ranked<'a>> {
-        let tally = |funder: &Ranked<'_>, count| match count {
-            Count::Listings => funder.matching,
-            Count::OpenListings => funder.matching_open,
-        };
-        ranked.retain(|funder| {
-            self.counts.iter().all(|(count, range)| range.contains(&(tally(funder, *count) as f64)))
-        });
-        for &(key, order) in self.funder_order.iter().rev() {
-            ranked.sort_by(|left, right| {
-                let ascending = match key {
-                    FunderKey::Name => {
-                        left.label.name().to_lowercase().cmp(&right.label.name().to_lowercase())
-                    }
-                    FunderKey::Count(count) => tally(left, count).cmp(&tally(right, count)),
-                };
-                if order == Order::Asc { ascending } else { ascending.reverse() }
-            });
-        }
-        ranked
-    }
 }
 
-fn count(metric: &str) -> Option<Count> {
-    match metric {
-        "listings" => Some(Count::Listings),
-        "open_listings" => Some(Count::OpenListings),
-        _ => None,
+/// For what a listing has exactly one of, two sets with nothing in common contradict each other.
+fn narrow<T: PartialEq + Copy>(
+    so_far: &mut Vec<T>,
+    queries: &[Query],
+    values: fn(&Query) -> &Vec<T>,
+) -> Result<(), Malformed> {
+    let mut allowed: Vec<T> = queries.iter().flat_map(values).copied().collect();
+    if allowed.is_empty() {
+        return Ok(());
+    }
+    allowed.retain(|value| so_far.is_empty() || so_far.contains(value));
+    *so_far = allowed;
+    if so_far.is_empty() {
+        Err("contradicts an earlier predicate; a listing has one".into())
+    } else {
+        Ok(())
     }
 }
 

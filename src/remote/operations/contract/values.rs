@@ -107,7 +107,7 @@ impl Clause {
     pub fn has_only(&self, known: &[&str]) -> bool {
         let is_now = |period: &Value| *period == serde_json::json!({ "latest": true });
         self.rest.iter().all(|(name, value)| {
-            known.contains(&name.as_str()) || (name == "period" && is_now(value))
+            known.contains(&name.as_str()) || value.is_null() || (name == "period" && is_now(value))
         })
     }
 
