@@ -1,13 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { describe, test } from "node:test";
-import { piped } from "./cli/index.mjs";
+import { commandsIn, everyHelp, piped, section } from "./cli/index.mjs";
 import { openHub, POSIX_ONLY, runCli } from "./support/index.mjs";
-
-const helpOf = async (words) => (await piped([...words, "--help"])).stdout;
-const section = (help, name) => new RegExp(`^${name}:\\n((?:  .*\\n)+)`, "m").exec(help)?.[1] ?? "";
-const commandsIn = (help) =>
-  (section(help, "Commands").match(/(?<=^ {2})\w+/gm) ?? []).filter((name) => name !== "help");
 
 /** The words of each example, without the program and a redirection. */
 function examplesIn(help) {
@@ -15,13 +10,6 @@ function examplesIn(help) {
   return lines.map((line) =>
     line.split(" > ")[0].replace("APPROVAL_ID", "a".repeat(64)).split(" "),
   );
-}
-
-/** `[words, help]` for this command and each one under it. */
-async function everyHelp(words = []) {
-  const help = await helpOf(words);
-  const below = await Promise.all(commandsIn(help).map((name) => everyHelp([...words, name])));
-  return [[words, help], ...below.flat()];
 }
 
 const HELPS = await everyHelp();

@@ -4,6 +4,7 @@ import { describe, test } from "node:test";
 import Ajv07 from "ajv";
 import Ajv2020 from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
+import { remoteTools, startServe } from "./remote/index.mjs";
 import { KEY, rawSession } from "./support/index.mjs";
 
 /** The tools as they are on the wire, before a client library drops or adds anything. */
@@ -50,8 +51,9 @@ const rules = {
     !input || !/key|token|secret|password|credential/i.test(Object.keys(schema.properties ?? {})),
 };
 
-test("every schema of every tool is portable", async (t) => {
-  const schemas = (await listTools(t, KEY)).flatMap((tool) => [
+test("every schema of every tool, local or remote, is portable", async (t) => {
+  const remote = await remoteTools((await startServe(t)).url);
+  const schemas = [...(await listTools(t, KEY)), ...remote].flatMap((tool) => [
     { name: `${tool.name} input`, schema: tool.inputSchema, input: true },
     { name: `${tool.name} output`, schema: tool.outputSchema, input: false },
   ]);

@@ -62,6 +62,20 @@ export async function piped(args, options) {
   return run;
 }
 
+/** The indented lines under one heading of a help text. */
+export const section = (help, name) =>
+  new RegExp(`^${name}:\\n((?:  .*\\n)+)`, "m").exec(help)?.[1] ?? "";
+
+export const commandsIn = (help) =>
+  (section(help, "Commands").match(/(?<=^ {2})\w+/gm) ?? []).filter((name) => name !== "help");
+
+/** `[words, help]` for this command and each one under it. Takes `runCli`'s options. */
+export async function everyHelp(options = {}, words = []) {
+  const { stdout: help } = await piped([...words, "--help"], options);
+  const below = commandsIn(help).map((name) => everyHelp(options, [...words, name]));
+  return [[words, help], ...(await Promise.all(below)).flat()];
+}
+
 /** The structured result of `search` with these flags. */
 export const searched = async (flags, options) =>
   JSON.parse((await piped(["search", ...flags, "--format", "json"], options)).stdout);

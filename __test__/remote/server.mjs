@@ -52,6 +52,16 @@ export function postCall(url, name, args, { token, headers } = {}) {
   });
 }
 
+/** The tools as they are on the wire, before a client library drops or adds anything. */
+export async function remoteTools(url) {
+  const listed = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" }),
+  });
+  return (await listed.json()).result.tools;
+}
+
 async function version1() {
   const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
   const http = await import("@modelcontextprotocol/sdk/client/streamableHttp.js");
