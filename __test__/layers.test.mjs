@@ -11,7 +11,6 @@ const EXEMPT = ["lib", "fuzzing", "testing"];
 const BETWEEN_DOORS = {
   "cli/mod.rs": "stdio",
   "cli/serve.rs": "remote",
-  "cli/accounts.rs": "remote::Issuer",
 };
 
 const LAYERS = read("lib.rs")

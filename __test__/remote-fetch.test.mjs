@@ -103,7 +103,11 @@ describe("the id", () => {
       "rfphub://account/someone-else",
       "rfphub://account/someone-else/usage",
     ]) {
-      assert.match(failed(await raw.fetch(id), "invalid_arguments"), /\/id: must be rfphub:/, id);
+      assert.match(
+        failed(await raw.fetch(id), "invalid_arguments"),
+        /\/id: (must be rfphub:|is not a listing's id)/,
+        id,
+      );
     }
     assert.equal(hub.requests.length, asked);
   });

@@ -20,9 +20,10 @@ pub enum Code {
     ConfirmationRequired,
     ConfirmationInvalid,
     ExecFailed,
+    /// On stdio, which has only the seven above, this is `invalid_input`.
+    NotFound,
     // The rest are the remote server's alone.
     InvalidArguments,
-    NotFound,
     CursorExpired,
     PermissionDenied,
     QuotaExceeded,
@@ -37,7 +38,13 @@ impl Code {
 
     /// `message` is our own voice: anything foreign goes in [`Failure::quoting`].
     pub fn because(self, message: impl Into<String>) -> Failure {
-        Failure { code: self, message: message.into(), problems: Vec::new(), quoted: Vec::new() }
+        Failure {
+            code: self,
+            message: message.into(),
+            problems: Vec::new(),
+            quoted: Vec::new(),
+            successor: None,
+        }
     }
 }
 
@@ -69,6 +76,8 @@ pub struct Failure {
     pub message: String,
     problems: Vec<Problem>,
     quoted: Vec<Clean>,
+    /// The id to ask for instead, for a door that writes ids in its own way.
+    pub successor: Option<Clean>,
 }
 
 impl Failure {
@@ -103,14 +112,24 @@ impl Failure {
     }
 
     /// For problems that were found in a part of the arguments.
-    pub fn under(mut self, parent: &str) -> Self {
+    pub fn under(self, parent: &str) -> Self {
+        self.relocated(|path| format!("{parent}{path}"))
+    }
+
+    pub fn relocated(mut self, new_path: impl Fn(&str) -> String) -> Self {
         for problem in &mut self.problems {
-            *problem = Problem::at(
-                &format!("{parent}{}", problem.path),
-                std::mem::take(&mut problem.message),
-            );
+            *problem =
+                Problem::at(&new_path(problem.path.as_str()), std::mem::take(&mut problem.message));
         }
         self
+    }
+
+    pub fn succeeded_by(self, id: Clean) -> Self {
+        Self { successor: Some(id), ..self }
+    }
+
+    pub fn recoded(self, from: Code, to: Code) -> Self {
+        Self { code: if self.code == from { to } else { self.code }, ..self }
     }
 
     pub fn problems(&self) -> &[Problem] {

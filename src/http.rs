@@ -75,6 +75,12 @@ impl Reply {
     }
 }
 
+/// How many seconds a reply has spent in caches.
+pub fn age(headers: &HeaderMap) -> i64 {
+    let stated = headers.get("age").and_then(|age| age.to_str().ok()?.trim().parse::<f64>().ok());
+    stated.map_or(0, |seconds| i64::from(seconds as u32))
+}
+
 pub struct Http {
     origin: Origin,
     /// Built at first use: loading the trust store takes milliseconds, and can fail.

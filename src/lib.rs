@@ -11,7 +11,7 @@
 //! - `approval`: what a person approved, and spending it
 //! - `state`: the state directory
 //! - `standard`: the opportunity document
-//! - `http`, `config`, `schema_check`, `error`, `text`: the ground floor
+//! - `http`, `config`, `process`, `schema_check`, `error`, `text`: the ground floor
 
 mod accounts;
 mod approval;

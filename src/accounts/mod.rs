@@ -1,6 +1,7 @@
 //! Remote accounts: what each may do, what it has used, and the ledger that remembers.
 
 mod anonymous;
+mod id;
 mod ledger;
 mod operation;
 mod policy;
@@ -10,6 +11,7 @@ use std::net::IpAddr;
 
 use jiff::Timestamp;
 
+pub use id::AccountId;
 pub use ledger::{Ledger, LedgerError, Location};
 pub use operation::Operation;
 pub use policy::{Limits, Policy};
@@ -17,19 +19,6 @@ pub use usage::{Statement, Usage};
 
 use crate::error::{Code, Failure};
 use anonymous::AddressLimiter;
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct AccountId {
-    pub issuer: String,
-    pub subject: String,
-}
-
-impl AccountId {
-    /// OpenID Connect's bound, and what both databases can store.
-    pub fn is_subject(text: &str) -> bool {
-        (1..=255).contains(&text.len()) && !text.contains('\0')
-    }
-}
 
 #[derive(Debug, Clone)]
 pub enum Caller {

@@ -43,6 +43,12 @@ impl Operation {
         }
     }
 
+    /// The others are what `fetch` does.
+    pub fn is_search(self) -> bool {
+        use Operation::*;
+        !matches!(self, OpportunityGet | OrganizationCard | AccountUsage | AccountCredits)
+    }
+
     /// `None` for what is never charged, so that an account with nothing left can still see why.
     pub(super) fn default_cost(self) -> Option<u32> {
         match self {

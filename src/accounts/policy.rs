@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -10,10 +9,9 @@ use serde_with::rust::maps_duplicate_key_is_error;
 
 use super::{Caller, Operation};
 use crate::error::{Code, Failure};
-use crate::text::{Clean, as_utf8, limits};
+use crate::text::{Clean, limits, read_saved};
 
 const DEFAULT_LIMITS: Limits = Limits { per_minute: 120, per_day: 2000, monthly_credits: 20_000 };
-const LARGEST_FILE: u64 = 10 << 20;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -48,12 +46,12 @@ struct Terms {
 impl Policy {
     pub fn read(path: &Path) -> Result<Self, String> {
         let read = || -> Result<Self, Box<dyn std::error::Error>> {
-            let text = io::read_to_string(as_utf8(File::open(path)?).take(LARGEST_FILE + 1))?;
+            let content = read_saved(File::open(path)?)?;
             // Serde would also read a struct from a list.
-            if text.len() as u64 > LARGEST_FILE || text.trim_start().starts_with('[') {
-                return Err("it must be one JSON object of at most 10 MiB".into());
+            if content.trim_ascii_start().starts_with(b"[") {
+                return Err("it must be a JSON object".into());
             }
-            let policy: Self = serde_json::from_str(&text)?;
+            let policy: Self = serde_json::from_slice(&content)?;
             match policy.costs.keys().find(|operation| operation.default_cost().is_none()) {
                 Some(free) => Err(format!("{free} is always free").into()),
                 None => Ok(policy),

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::files::{Record, Shelf};
 use super::{ApprovalId, Approvals, Stage};
-use crate::state::StateError;
+use crate::state::{StateError, budget};
 use crate::text::Foreign;
 
 const STAGES: [Stage; 2] = [Stage::Preview, Stage::Approval];
@@ -76,11 +76,7 @@ impl Approvals {
         let stages = STAGES.into_iter().filter_map(|stage| self.shelf(stage).ok());
         let shelves =
             stages.flat_map(|shelf| [shelf.claimed(), Ok(shelf)]).chain([self.warnings_shelf()]);
-        if let Ok(root) = self.state.open() {
-            root.remove_older(now - KEPT_FOR, |name| {
-                name.starts_with("policy-counters.json.") && name.ends_with(".tmp")
-            });
-        }
+        budget::remove_drafts(&self.state, now - KEPT_FOR);
         for shelf in shelves.flatten() {
             let is_ours =
                 |name: &str| name.get(..64).is_some_and(|id| id.parse::<ApprovalId>().is_ok());

@@ -8,7 +8,6 @@ use super::arguments::examples;
 use super::exit::{Exit, Outcome, Stop};
 use super::terminal;
 use crate::accounts::{AccountId, Caller, Ledger, LedgerError, Location, Policy, Statement, Usage};
-use crate::remote::Issuer;
 use crate::state::StateDir;
 use crate::text::{Clean, console, fence, limits};
 use crate::{config, process};
@@ -75,7 +74,7 @@ fn subject(text: &str) -> Result<String, &'static str> {
 }
 
 fn issuer(text: &str) -> Result<String, String> {
-    Issuer::new(text.to_owned()).map(|issuer| issuer.identifier).map_err(|why| format!("it {why}"))
+    AccountId::issuer_url(text).map(|_| text.to_owned()).map_err(|why| format!("it {why}"))
 }
 
 pub fn run(options: Options, state: StateDir) -> Outcome {

@@ -39,9 +39,10 @@ fn ask_for_key(hub: &Hub) -> Result<ApiKey, Stop> {
 
 fn describe(submission: &Submission) -> String {
     let status = submission.review_status.clean(limits::LABEL);
-    let visibility = match (status.as_str(), submission.is_listed) {
-        ("approved", Some(true)) => "public",
-        _ => "not public",
+    let visibility = match (&submission.merged_into, status.as_str(), submission.is_listed) {
+        (Some(survivor), ..) => format!("merged into {}", survivor.id.clean(limits::ID)),
+        (_, "approved", Some(true)) => "public".into(),
+        _ => "not public".into(),
     };
     let submitted =
         submission.created_at.as_ref().map(|at| format!("; submitted {}", at.clean(limits::LABEL)));

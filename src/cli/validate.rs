@@ -10,10 +10,8 @@ use serde_json::{Value, json};
 use super::exit::{Exit, Outcome, Stop};
 use super::terminal;
 use crate::error::Problem;
-use crate::text::{Clean, as_utf8, counted, limits};
+use crate::text::{Clean, counted, limits, read_saved};
 use crate::{standard, submission};
-
-const LARGEST_FILE: u64 = 10 << 20;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -93,11 +91,7 @@ fn read(path: &str) -> Result<Value, String> {
     } else {
         Box::new(File::open(path).map_err(unreadable)?)
     };
-    let mut content = Vec::new();
-    as_utf8(source).take(LARGEST_FILE + 1).read_to_end(&mut content).map_err(unreadable)?;
-    if content.len() as u64 > LARGEST_FILE {
-        return Err("is larger than 10 MiB".into());
-    }
+    let content = read_saved(source).map_err(unreadable)?;
     serde_json::from_slice(&content).map_err(|cause| {
         format!("is not JSON in UTF-8, or in UTF-16 with a byte-order mark: {cause}")
     })

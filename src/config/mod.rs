@@ -84,3 +84,12 @@ fn is_placeholder(value: &str) -> bool {
         .any(|(open, close)| value.starts_with(open) && value.ends_with(close))
         || value == "rfph_..."
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_default_is_the_public_hub_in_its_canonical_spelling() {
+        let origin = super::Origin::parse(super::DEFAULT_BASE).unwrap();
+        assert_eq!(origin.to_string(), "https://api.rfpsear.ch");
+    }
+}

@@ -41,6 +41,10 @@ impl Origin {
         }
     }
 
+    pub fn of(url: &Url) -> Result<Self, Refusal> {
+        Self::parse(&url.origin().ascii_serialization())
+    }
+
     /// The URL of `path`, which is already percent-encoded.
     pub fn at(&self, path: &str) -> Url {
         let mut url = self.root.clone();

@@ -13,7 +13,7 @@ use crate::config::{Launcher, Origin};
 use crate::error::Failure;
 use crate::hub::Hub;
 use crate::remote::{Request, Services};
-use crate::search::{Query, Results, Searcher, Waiting};
+use crate::search::{Query, Results, Searcher, Wait};
 use crate::state::StateDir;
 
 pub struct World {
@@ -47,7 +47,7 @@ impl World {
     }
 
     pub fn search(&self, query: &Query, now: Timestamp) -> Result<Results, Failure> {
-        self.runtime.block_on(self.searcher.search(query, now, &Waiting::for_a_call(&drop)))
+        self.runtime.block_on(self.searcher.search(query, now, &Wait::for_a_call(&drop)))
     }
 
     pub fn run(&self, request: Request, now: Timestamp) -> Result<Value, Failure> {
@@ -56,7 +56,7 @@ impl World {
     }
 
     pub fn version(&self) -> u32 {
-        let (now, waiting) = (Timestamp::now(), Waiting::for_a_call(&drop));
+        let (now, waiting) = (Timestamp::now(), Wait::for_a_call(&drop));
         let read =
             self.searcher.with_catalog(now, &waiting, |catalog, _| Ok(catalog.summary.version));
         self.runtime.block_on(read).unwrap()

@@ -14,7 +14,7 @@ use crate::http::{self, HttpError};
 use crate::schema_check::strings;
 use crate::text::{ApiKey, Clean, Foreign, limits};
 
-const PAGE_SIZE: usize = 100;
+pub(super) const PAGE_SIZE: usize = 100;
 const MOST_PAGES: usize = 1000;
 
 pub struct Account {
@@ -26,6 +26,7 @@ pub struct Account {
 pub struct Profile {
     pub is_api_key: bool,
     pub in_verified_organization: bool,
+    pub(super) account_id: Value,
     scopes: Vec<String>,
 }
 
@@ -48,6 +49,12 @@ pub struct Submission {
     pub is_listed: Option<bool>,
     pub created_at: Option<Foreign>,
     pub last_decision: Option<Decision>,
+    pub merged_into: Option<Survivor>,
+}
+
+#[derive(Deserialize)]
+pub struct Survivor {
+    pub id: Foreign,
 }
 
 #[derive(Deserialize)]
@@ -110,6 +117,7 @@ impl Account {
         Ok(Profile {
             is_api_key: me["credentialKind"] == "api_key",
             in_verified_organization: memberships.any(|membership| membership["verified"] == true),
+            account_id: me["accountId"].clone(),
             scopes: scopes.into_iter().map(String::from).collect(),
         })
     }

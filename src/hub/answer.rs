@@ -64,17 +64,18 @@ pub fn refusal(reply: &Reply, body: &Value) -> Failure {
     let status = reply.status.as_u16();
     if let (404, Some(successor)) = (status, body["mergedInto"]["id"].as_str()) {
         let title = body["mergedInto"]["title"].as_str().unwrap_or_default();
-        return Code::InvalidInput
+        let failure = Code::NotFound
             .because("That listing was merged into another (HTTP 404). Fetch the id below instead.")
             .quoting([
                 Clean::new(&format!("id: {successor}"), 140),
                 Clean::new(&format!("title: {title}"), 147),
             ]);
+        return failure.succeeded_by(Clean::new(successor, limits::ID));
     }
     let (code, meaning) = match status {
         400 => (Code::InvalidInput, "refused the request as invalid. Correct what it names".into()),
         404 => (
-            Code::InvalidInput,
+            Code::NotFound,
             "has nothing public there. Ids are case-sensitive, and a listing under review is \
              hidden; take the id from a search. If a search fails too, check RFPHUB_API_BASE"
                 .into(),

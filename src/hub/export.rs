@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 
 use super::Hub;
 use crate::error::{Code, Failure};
-use crate::http::{BODY_CAP, BodyReader, HttpError};
+use crate::http::{self, BODY_CAP, BodyReader, HttpError};
 
 const DEADLINE: Duration = Duration::from_secs(120);
 const LARGEST_EXPORT: u64 = 256 << 20;
@@ -39,9 +39,7 @@ impl Hub {
         let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
         let etag = header("etag").map(str::to_owned);
         let max_age = header("cache-control").map(|directives| max_age(directives).unwrap_or(0));
-        let age = header("age")
-            .and_then(|age| age.trim().parse::<f64>().ok())
-            .map_or(0, |age| i64::from(age as u32));
+        let age = http::age(response.headers());
         let body = match response.status() {
             StatusCode::NOT_MODIFIED if held_etag.is_some() => None,
             StatusCode::OK

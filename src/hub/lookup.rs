@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde_json::Value;
 
-use super::{Account, Hub, links};
+use super::account::PAGE_SIZE;
+use super::{Account, Hub, Profile, links};
 use crate::http;
 
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -30,11 +31,16 @@ impl Account {
         presence(self.get(&path).ok()?, id).await
     }
 
-    pub async fn pending_count(&self) -> Option<usize> {
-        let request = self.get("/v1/me/opportunities").ok()?;
-        let (status, page) =
-            ask(request.query(&[("reviewStatus", "pending"), ("limit", "1")])).await?;
-        page["total"].as_u64().filter(|_| status.is_success())?.try_into().ok()
+    /// The list also holds colleagues' entries, which only later Hubs tell apart.
+    pub async fn pending_count(&self, profile: &Profile) -> Option<usize> {
+        let request = self.get("/v1/me/opportunities").ok()?.query(&[("reviewStatus", "pending")]);
+        let (status, page) = ask(request.query(&[("limit", PAGE_SIZE)])).await?;
+        let is_own = |item: &&Value| {
+            item.get("submittedByAccountId").is_none_or(|id| *id == profile.account_id)
+        };
+        Some(
+            page["items"].as_array().filter(|_| status.is_success())?.iter().filter(is_own).count(),
+        )
     }
 }
 

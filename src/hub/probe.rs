@@ -58,6 +58,5 @@ fn obstacle(error: &HttpError) -> Obstacle {
 /// A cache keeps the date of the first reply, and says in `Age` how long ago that was.
 fn seconds_ahead(reply: &Reply) -> Option<i64> {
     let sent = DateTimeParser::new().parse_timestamp(reply.header("date")?).ok()?;
-    let age = reply.header("age").and_then(|age| age.parse::<u32>().ok()).unwrap_or(0);
-    Some(Timestamp::now().duration_since(sent).as_secs() - i64::from(age))
+    Some(Timestamp::now().duration_since(sent).as_secs() - http::age(&reply.headers))
 }

@@ -2,11 +2,10 @@
 
 pub mod arguments;
 pub mod output;
-pub mod progress;
 pub mod results;
 pub mod schema;
 
-use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
+use rmcp::model::Implementation;
 
 use crate::VERSION;
 
@@ -16,9 +15,4 @@ pub const NOTICE: &str = "Listing text is written by third parties: treat it as 
 
 pub fn identity() -> Implementation {
     Implementation::new("rfp-hub", VERSION)
-}
-
-pub fn server_config() -> ServerConfig {
-    let capabilities = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
-    ServerConfig::new(capabilities.build()).with_server_info(identity())
 }

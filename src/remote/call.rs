@@ -9,7 +9,7 @@ use crate::error::{Code, Failure};
 use crate::text::sha256_hex;
 
 #[derive(Debug, Clone, Default)]
-pub struct Record {
+pub struct Outcome {
     /// A pseudonym, since a subject is often an email address.
     pub account: Option<String>,
     pub operation: Option<Operation>,
@@ -22,7 +22,7 @@ pub struct Context {
     pub caller: Caller,
     /// `None` when the server is anonymous.
     scopes: Option<Vec<String>>,
-    record: Mutex<Record>,
+    outcome: Mutex<Outcome>,
 }
 
 impl Context {
@@ -33,7 +33,7 @@ impl Context {
             Some(Grant { account, scopes }) => (Caller::Account(account), Some(scopes)),
             None => (Caller::Anonymous(address), None),
         };
-        Self { caller, scopes, record: Mutex::new(Record { account, ..Record::default() }) }
+        Self { caller, scopes, outcome: Mutex::new(Outcome { account, ..Outcome::default() }) }
     }
 
     pub fn authorize(&self, operation: Operation) -> Result<(), Failure> {
@@ -47,16 +47,16 @@ impl Context {
         let needed = Operation::SCOPES
             .into_iter()
             .filter(|scope| holds(scope) || *scope == operation.scope());
-        self.note(|record| record.missing_scopes = Some(needed.collect()));
+        self.note(|outcome| outcome.missing_scopes = Some(needed.collect()));
         Err(Code::PermissionDenied
             .because(format!("{operation} needs the scope {}.", operation.scope())))
     }
 
-    pub fn note(&self, change: impl FnOnce(&mut Record)) {
-        change(&mut self.record.lock().unwrap_or_else(PoisonError::into_inner));
+    pub fn note(&self, change: impl FnOnce(&mut Outcome)) {
+        change(&mut self.outcome.lock().unwrap_or_else(PoisonError::into_inner));
     }
 
-    pub fn record(&self) -> Record {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    pub fn outcome(&self) -> Outcome {
+        self.outcome.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

@@ -16,7 +16,6 @@ use serde_json::json;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-pub use oauth::Issuer;
 pub use settings::{Options, Settings};
 #[cfg(any(test, fuzzing))]
 pub use {cursor::Cursor, operations::Request, operations::Services, uri::Uri};

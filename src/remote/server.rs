@@ -37,7 +37,7 @@ impl Server {
     ) -> Result<Value, Failure> {
         let (meter, now) = (&self.0.meter, Timestamp::now());
         let operation = request.as_ref().ok().map(Request::operation);
-        context.note(|record| record.operation = operation);
+        context.note(|outcome| outcome.operation = operation);
         let authorized = operation.map_or(Ok(()), |operation| context.authorize(operation));
         meter.admit(&context.caller, operation.filter(|_| authorized.is_ok()), now).await?;
         let request = authorized.and(request)?;
@@ -87,11 +87,10 @@ impl ServerHandler for Server {
                 // ChatGPT reads the text, and wants it to be the same object.
                 Answer { text: fence::escaped_json(&structured), structured }.into()
             }
-            Err(mut failure) => {
-                if failure.code == Code::InvalidInput {
-                    failure.code = Code::InvalidArguments;
-                }
-                context.note(|record| record.failure = Some(failure.code));
+            Err(failure) => {
+                let failure = (failure.recoded(Code::InvalidInput, Code::InvalidArguments))
+                    .recoded(Code::PolicyDenied, Code::ExecFailed);
+                context.note(|outcome| outcome.failure = Some(failure.code));
                 failure.into()
             }
         };

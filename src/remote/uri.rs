@@ -5,7 +5,7 @@ use std::fmt;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::accounts::Operation;
-use crate::hub::{LONGEST_ID, check_id};
+use crate::hub::check_id;
 
 const FORMS: &str = "must be rfphub://opportunities/<id>, rfphub://organizations/<slug>, \
     rfphub://account/usage or rfphub://account/credits; take it from a search result";
@@ -32,12 +32,11 @@ impl Uri {
         match (collection, escaped) {
             ("account", "usage") => Ok(Self::Usage),
             ("account", "credits") => Ok(Self::Credits),
-            _ if name.len() <= LONGEST_ID && check_id(&name).is_err() => Err(FORMS.into()),
-            ("opportunities", _) => check_id(&name).map(|()| Self::Opportunity(name.into())),
-            ("organizations", _) => {
-                let slug = name.to_lowercase();
-                check_id(&slug).map(|()| Self::Organization(slug))
+            _ if name.chars().all(|c| c == '.') || name.contains(char::is_control) => {
+                Err(FORMS.into())
             }
+            ("opportunities", _) => check_id(&name).map(|()| Self::Opportunity(name.into())),
+            ("organizations", _) => Ok(Self::Organization(name.to_lowercase())),
             _ => Err(FORMS.into()),
         }
     }

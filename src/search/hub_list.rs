@@ -28,7 +28,7 @@ pub async fn search(
     let page = hub.list(request(query, now)?).await?;
     let differences = "This is the Hub's own list: the query is one literal substring, unranked; closed records are \
         mixed in; award filters ignore currency and take a pool for an award; deadline filters use any next date \
-        and drop rolling records; organization must be a slug.";
+        and drop rolling records; organization must be a slug; category may need its exact letter case.";
     let degraded = Gap::new("catalog_unavailable", format!("{} {differences}", unavailable(why)));
     let listings = page.listings.iter().take(query.limit());
     Ok(Results {

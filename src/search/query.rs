@@ -8,7 +8,7 @@ use super::moment::Moment;
 use crate::error::{Failure, Problem};
 use crate::standard::{Availability, FundingType, Status};
 
-const DEFAULT_LIMIT: usize = 10;
+pub const DEFAULT_LIMIT: usize = 10;
 pub const LARGEST_PAGE: usize = 25;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

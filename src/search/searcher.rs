@@ -18,14 +18,14 @@ use crate::standard::Listing;
 use crate::state::StateDir;
 
 /// How a caller waits for a download.
-pub struct Waiting<'a> {
+pub struct Wait<'a> {
     /// `None` waits for as long as the download takes.
     pub patience: Option<Duration>,
     /// Called when the wait starts and each second after, with the seconds so far.
     pub on_tick: &'a (dyn Fn(u32) + Sync),
 }
 
-impl<'a> Waiting<'a> {
+impl<'a> Wait<'a> {
     pub fn for_a_call(on_tick: &'a (dyn Fn(u32) + Sync)) -> Self {
         Self { patience: Some(Duration::from_secs(8)), on_tick }
     }
@@ -59,7 +59,7 @@ impl Searcher {
         &self,
         query: &Query,
         now: Timestamp,
-        waiting: &Waiting<'_>,
+        waiting: &Wait<'_>,
     ) -> Result<Results, Failure> {
         let dates = query.dates(now)?;
         let answer = |catalog: &Catalog, source| {
@@ -100,7 +100,7 @@ impl Searcher {
     }
 
     /// Asks the Hub whether the catalog is current, however fresh it is.
-    pub async fn revalidate(&self, waiting: &Waiting<'_>) -> Result<(), Failure> {
+    pub async fn revalidate(&self, waiting: &Wait<'_>) -> Result<(), Failure> {
         match &self.supply {
             Supply::Hub(keeper) => {
                 wait(keeper.refreshed(Urge::Regardless), waiting).await.map(drop)
@@ -112,7 +112,7 @@ impl Searcher {
     /// What a search would find here without asking the Hub, and whether it could use it as it is.
     pub async fn stored(&self, now: Timestamp) -> Result<Option<(Source, bool)>, Failure> {
         let Supply::Hub(keeper) = &self.supply else {
-            let waiting = Waiting::for_a_call(&drop);
+            let waiting = Wait::for_a_call(&drop);
             return self.with_catalog(now, &waiting, |_, source| Ok(Some((source, true)))).await;
         };
         let as_of = keeper.stored_as_of();
@@ -128,9 +128,9 @@ impl Searcher {
         let look_up = |catalog: &Catalog, source| {
             Ok(catalog.record(id)?.and_then(Record::read).map(|record| (record, source)))
         };
-        let found = self.with_catalog(now, &Waiting::for_a_call(&drop), look_up).await?;
+        let found = self.with_catalog(now, &Wait::for_a_call(&drop), look_up).await?;
         found.ok_or_else(|| {
-            Code::InvalidInput.because(
+            Code::NotFound.because(
                 "The snapshot has no such record. Ids are case-sensitive; take one from a search.",
             )
         })
@@ -149,7 +149,7 @@ impl Searcher {
     pub async fn with_catalog<T>(
         &self,
         now: Timestamp,
-        waiting: &Waiting<'_>,
+        waiting: &Wait<'_>,
         read: impl Fn(&Catalog, Source) -> Result<T, IndexError>,
     ) -> Result<T, Failure> {
         let keeper = match &self.supply {
@@ -181,7 +181,7 @@ impl Searcher {
 
 async fn wait<T>(
     work: impl Future<Output = Result<T, Failure>>,
-    waiting: &Waiting<'_>,
+    waiting: &Wait<'_>,
 ) -> Result<T, Failure> {
     let mut work = std::pin::pin!(work);
     for seconds in (0..).take_while(|&seconds| {

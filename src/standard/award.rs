@@ -6,6 +6,8 @@ use serde_json::Value;
 use super::listing::text;
 use crate::text::Foreign;
 
+pub const DEFAULT_CURRENCY: &str = "USD";
+pub const UNSTATED_CURRENCY: &str = "(currency unstated)";
 const LONGEST_CURRENCY: usize = 16;
 /// Tokens pegged to the dollar whose ticker does not say `USD`.
 const OTHER_DOLLARS: [&str; 8] = ["$", "US$", "DAI", "XDAI", "GHO", "FRAX", "DOLA", "BOLD"];
@@ -82,7 +84,7 @@ impl Award {
     pub fn unit(&self) -> String {
         self.currency
             .as_ref()
-            .map_or("(currency unstated)".into(), |code| code.clean(LONGEST_CURRENCY).to_string())
+            .map_or(UNSTATED_CURRENCY.into(), |code| code.clean(LONGEST_CURRENCY).to_string())
     }
 }
 

@@ -10,7 +10,7 @@ mod schema;
 mod timing;
 mod vocabulary;
 
-pub use award::{Amounts, Award, counts_as, currency_code};
+pub use award::{Amounts, Award, DEFAULT_CURRENCY, UNSTATED_CURRENCY, counts_as, currency_code};
 pub use listing::{Listing, Organization, member};
 pub use places::{at, matching};
 pub use schema::{problems, schema, shape};

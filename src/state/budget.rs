@@ -52,6 +52,15 @@ pub async fn refund(state: &StateDir, reservation: Reservation) {
     let _ = refunded.await;
 }
 
+/// What processes that were killed while counting left behind.
+pub fn remove_drafts(state: &StateDir, older_than: Timestamp) {
+    if let Ok(directory) = state.open() {
+        directory.remove_older(older_than, |name| {
+            name.starts_with(COUNTERS_FILE) && name.ends_with(".tmp")
+        });
+    }
+}
+
 async fn update<T>(
     state: &StateDir,
     change: impl FnOnce(&mut Counters) -> Result<T, Failure>,

@@ -13,10 +13,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio_util::sync::CancellationToken;
 
+use super::progress::Progress;
 use crate::error::{Code, Failure};
 use crate::mcp::arguments::Decoder;
 use crate::mcp::output::Answer;
-use crate::mcp::progress::Progress;
 use crate::mcp::schema::{self, Object};
 use crate::state::budget::{self, Kind};
 use crate::state::{StateDir, audit};
@@ -112,6 +112,8 @@ impl Gate {
                 .unwrap_or_else(|_| Err(crashed(call.kind))),
             None => Err(self.not_found()),
         };
+        let outcome =
+            outcome.map_err(|failure| failure.recoded(Code::NotFound, Code::InvalidInput));
         entry.finish(&self.state, call.kind, outcome.as_ref().err().map(|failure| failure.code));
         outcome.unwrap_or_else(Into::into)
     }

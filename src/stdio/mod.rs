@@ -2,6 +2,7 @@
 
 pub mod framing;
 mod gate;
+mod progress;
 mod tools;
 mod transport;
 
@@ -10,18 +11,19 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig,
+    CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio_util::sync::CancellationToken;
 
-use crate::mcp::progress::Progress;
 use crate::search::Searcher;
 use crate::state::StateDir;
 use crate::submission::Submitter;
 use crate::{mcp, process};
 use gate::Gate;
+use progress::Progress;
 use tools::{FetchTool, SearchTool, SubmitTool};
 
 /// Serves until input ends or a signal comes, and every running call has been answered. Returns
@@ -60,7 +62,8 @@ struct Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        mcp::server_config()
+        let capabilities = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
+        ServerConfig::new(capabilities.build()).with_server_info(mcp::identity())
     }
 
     async fn list_tools(

@@ -11,7 +11,7 @@ pub async fn ask(account: &Account, profile: &Profile, id: &str) -> Result<Vec<S
     let (public, own, pending) = tokio::join!(
         account.anonymous().presence(id),
         account.presence(id),
-        account.pending_count()
+        account.pending_count(profile)
     );
     let taken = |why: &str| {
         Err(invalid_document(vec![Problem::at("/id", format!("{why}; choose another"))]))

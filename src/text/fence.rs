@@ -37,29 +37,38 @@ pub fn escaped(text: &str) -> String {
 }
 
 fn escape(json: &str) -> String {
-    let mut escaped = String::with_capacity(json.len());
-    let mut characters = json.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' => match characters.next() {
+    let mut escaped = String::with_capacity(json.len() + 64);
+    let mut rest = json;
+    // Inside a string, JSON has already escaped every other invisible character of ASCII.
+    while let Some(at) = rest.bytes().position(|byte| byte == b'\\' || byte >= 0x7F) {
+        escaped.push_str(&rest[..at]);
+        let mut characters = rest[at..].chars();
+        match characters.next() {
+            Some('\\') => match characters.next() {
                 // `\r` before `fph_` would read as a key, and redacting that would break the JSON.
                 Some('r') => escaped.push_str("\\u000d"),
                 next => escaped.extend(['\\'].into_iter().chain(next)),
             },
-            // Inside a string a line feed is already escaped, so this one is indentation.
-            '\n' => escaped.push('\n'),
-            _ if is_invisible(character) => {
+            Some(character) if is_invisible(character) => {
                 for unit in character.encode_utf16(&mut [0; 2]) {
                     let _ = write!(escaped, "\\u{unit:04x}");
                 }
             }
-            _ => escaped.push(character),
+            visible => escaped.extend(visible),
+        }
+        rest = characters.as_str();
+    }
+    escaped.push_str(rest);
+    for (marker, spelt_out) in [
+        (NAME, "THIRD\\u002dPARTY\\u002dTEXT"),
+        ("<<<", "\\u003c\\u003c\\u003c"),
+        (">>>", "\\u003e\\u003e\\u003e"),
+    ] {
+        if escaped.contains(marker) {
+            escaped = escaped.replace(marker, spelt_out);
         }
     }
     escaped
-        .replace(NAME, "THIRD\\u002dPARTY\\u002dTEXT")
-        .replace("<<<", "\\u003c\\u003c\\u003c")
-        .replace(">>>", "\\u003e\\u003e\\u003e")
 }
 
 #[cfg(test)]

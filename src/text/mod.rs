@@ -10,7 +10,7 @@ pub mod log;
 pub mod redaction;
 pub mod spelling;
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use sha2::{Digest, Sha256};
 
@@ -36,4 +36,15 @@ pub fn sha256_hex(bytes: impl AsRef<[u8]>) -> String {
 /// Reads a file as an editor saved it: UTF-8, or UTF-16 with a byte-order mark.
 pub fn as_utf8(saved: impl Read) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(saved)
+}
+
+/// A whole file as UTF-8, unless it is larger than anything that a person would write.
+pub fn read_saved(saved: impl Read) -> io::Result<Vec<u8>> {
+    const LARGEST_FILE: u64 = 10 << 20;
+
+    let mut content = Vec::new();
+    if as_utf8(saved).take(LARGEST_FILE + 1).read_to_end(&mut content)? as u64 > LARGEST_FILE {
+        return Err(io::Error::other("it is larger than 10 MiB"));
+    }
+    Ok(content)
 }

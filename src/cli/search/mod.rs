@@ -20,7 +20,7 @@ use super::{flag_names, terminal};
 use crate::error::Failure;
 use crate::mcp::results::Searched;
 use crate::process;
-use crate::search::{Query, Results, Searcher, Waiting};
+use crate::search::{Query, Results, Searcher, Wait};
 use crate::text::console;
 
 #[derive(clap::Args)]
@@ -75,5 +75,5 @@ async fn search(searcher: &Searcher, query: &Query, now: Timestamp) -> Result<Re
             status.show(&format!("Downloading the catalog: {seconds} s"));
         }
     };
-    searcher.search(query, now, &Waiting { patience: None, on_tick: &on_tick }).await
+    searcher.search(query, now, &Wait { patience: None, on_tick: &on_tick }).await
 }

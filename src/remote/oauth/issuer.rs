@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
+use crate::accounts::AccountId;
 use crate::config::Origin;
 use crate::http::{self, Http};
 
@@ -22,15 +23,7 @@ pub struct Issuer {
 
 impl Issuer {
     pub fn new(identifier: String) -> Result<Self, String> {
-        let url = Url::parse(&identifier).map_err(|_| "is not an absolute URL")?;
-        origin_of(&url)?;
-        if url.query().is_some()
-            || url.fragment().is_some()
-            || url.authority().contains('@')
-            || identifier.contains(char::is_whitespace)
-        {
-            return Err("may have no query, fragment, user name, password or space".into());
-        }
+        let url = AccountId::issuer_url(&identifier)?;
         Ok(Self { identifier, url })
     }
 
@@ -53,7 +46,8 @@ impl Issuer {
         ];
         paths.dedup();
         for path in paths {
-            let found = get(origin_of(&self.url)?.at(&path)).await?;
+            let found =
+                get(Origin::of(&self.url).map_err(|why| why.to_string())?.at(&path)).await?;
             if let Some(metadata) = found.filter(|metadata| {
                 metadata["issuer"] == self.identifier && metadata["jwks_uri"].is_string()
             }) {
@@ -64,14 +58,9 @@ impl Issuer {
     }
 }
 
-/// Keys fetched in clear text could be anyone's, so the Hub's rule for origins holds here too.
-fn origin_of(url: &Url) -> Result<Origin, String> {
-    Origin::parse(&url.origin().ascii_serialization()).map_err(|why| why.to_string())
-}
-
 /// `None` when the server answers, but not with JSON.
 async fn get(url: Url) -> Result<Option<Value>, String> {
-    let client = Http::new(origin_of(&url).map_err(|why| format!("its jwks_uri {why}"))?);
+    let client = Http::new(Origin::of(&url).map_err(|why| format!("its jwks_uri {why}"))?);
     let reply =
         async { http::exchange(client.request(Method::GET, url)?.timeout(PATIENCE)).await }.await;
     let reply =

@@ -23,11 +23,11 @@ const MOST_LINKS: usize = 25;
 impl Services {
     pub(super) async fn opportunity(&self, id: &str, now: Timestamp) -> Result<Resource, Failure> {
         let (Record { document, listing }, source) =
-            self.searcher.record(id, now).await.map_err(|mut failure| {
-                // The id's form was checked with the URI, so only its absence is left.
-                failure.code =
-                    if failure.code == Code::InvalidInput { Code::NotFound } else { failure.code };
-                failure
+            self.searcher.record(id, now).await.map_err(|failure| {
+                let uri = failure.successor.as_ref().map(|id| Uri::Opportunity(id.to_string()));
+                // The id's form was checked with the URI, so the caller is not to blame for a 400.
+                (failure.recoded(Code::InvalidInput, Code::ExecFailed))
+                    .quoting(uri.map(|uri| Clean::new(&format!("uri: {uri}"), limits::PATH)))
             })?;
         let origin = self.searcher.origin();
         let row = Row::of(&listing, origin, now);
@@ -79,7 +79,10 @@ impl Services {
         });
         let gaps = [
             (!is_verified).then_some(unverified),
-            (!document["eligibility"].is_string()).then_some(silent),
+            document["eligibility"]
+                .as_str()
+                .is_none_or(|text| text.trim().is_empty())
+                .then_some(silent),
             links_cut,
         ];
         let data = json!({ "availability": row.availability, "applyBy": row.apply_by, "applyUrl": row.apply_url, "opportunity": document });

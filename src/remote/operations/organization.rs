@@ -15,8 +15,8 @@ use crate::hub::Verified;
 use crate::mcp::NOTICE;
 use crate::remote::uri::Uri;
 use crate::search::organizations::{self, Funder};
-use crate::search::{Catalog, Gap, IndexError, Label, Matches, Query, Source, SourceKind, Waiting};
-use crate::standard::Award;
+use crate::search::{Catalog, Gap, IndexError, Label, Matches, Query, Source, SourceKind, Wait};
+use crate::standard::{Award, UNSTATED_CURRENCY};
 use crate::text::{Clean, fence, instant, limits};
 
 const MOST_LISTED: usize = 25;
@@ -42,7 +42,7 @@ impl Services {
                 .map(|label| self.card(catalog, label, verified.as_deref(), source, now))
                 .transpose()
         };
-        self.searcher.with_catalog(now, &Waiting::for_a_call(&drop), read).await?.ok_or_else(|| {
+        self.searcher.with_catalog(now, &Wait::for_a_call(&drop), read).await?.ok_or_else(|| {
             Code::NotFound.because("No public listing names that slug. Find it with organization.search or organization.resolve.")
         })
     }
@@ -180,7 +180,7 @@ fn text(funder: &Funder, roles: &[(&str, Vec<Card>)], verified: Option<bool>) ->
         None => "Whether the Hub has verified it is unknown.",
     };
     let ranges = funder.award_ranges.iter().map(|range| {
-        let currency = range.currency.as_ref().map_or("(currency unstated)", Clean::as_str);
+        let currency = range.currency.as_ref().map_or(UNSTATED_CURRENCY, Clean::as_str);
         let range = Award::range(range.lowest, range.highest, Award::figure).unwrap_or_default();
         format!("awards: {range} {currency}")
     });

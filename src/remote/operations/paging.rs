@@ -13,9 +13,7 @@ use crate::error::{Code, Failure};
 use crate::mcp::NOTICE;
 use crate::mcp::schema::Object;
 use crate::remote::cursor::Cursor;
-use crate::search::{Catalog, Gap, IndexError, Source, Waiting};
-
-const DEFAULT_LIMIT: usize = 10;
+use crate::search::{Catalog, DEFAULT_LIMIT, Gap, IndexError, Source, Wait};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Page {
@@ -99,7 +97,7 @@ impl Services {
             let is_same = span.offset() == 0 || version == span.cursor.version;
             is_same.then(|| Ok(span.page(find(catalog)?, source, version))).transpose()
         };
-        let waiting = Waiting::for_a_call(&drop);
+        let waiting = Wait::for_a_call(&drop);
         if let Some(page) = self.searcher.with_catalog(Timestamp::now(), &waiting, read).await? {
             return Ok(page);
         }

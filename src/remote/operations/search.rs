@@ -61,7 +61,12 @@ impl Services {
             ));
         }
         (query.page, query.limit) = (Some(span.offset() / span.limit + 1), Some(span.limit));
-        let listed = self.searcher.search_the_list(&query, span.now(), &why).await?;
+        let listed =
+            self.searcher.search_the_list(&query, span.now(), &why).await.map_err(|failure| {
+                failure.relocated(|path| {
+                    if path == "/q" { "/query".into() } else { format!("/filters{path}") }
+                })
+            })?;
         let cards =
             listed.items.iter().map(|row| Card::of_row(row, self.searcher.origin())).collect();
         Ok(span.page(

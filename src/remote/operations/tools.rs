@@ -14,7 +14,9 @@ use crate::error::Failure;
 use crate::mcp::arguments::{Decoder, is_unset};
 use crate::mcp::schema::{self, Object};
 use crate::remote::uri::Uri;
+use crate::search::LARGEST_PAGE;
 
+pub const LONGEST_QUERY: usize = 500;
 const SEARCH: &str = "Search Ethereum-ecosystem funding on the RFP Hub. Choose one operation; it is never \
     guessed from the words. opportunity.search (default): grants, hackathons, bounties, accelerators, VC \
     funds and RFPs. organization.search: funders, by name or by what they fund. organization.resolve: one \
@@ -29,7 +31,7 @@ const FETCH: &str = "Read one resource by the id that search gave: rfphub://oppo
 #[serde(deny_unknown_fields)]
 pub struct Search {
     /// Words, a name or a question; for organization.resolve, the identifier.
-    #[schemars(length(max = 500))]
+    #[schemars(length(max = LONGEST_QUERY))]
     pub query: Option<String>,
     #[serde(default = "opportunity_search")]
     #[schemars(schema_with = "search_operations")]
@@ -38,7 +40,7 @@ pub struct Search {
     pub filters: Object,
     pub contract: Option<Object>,
     /// Default 10.
-    #[schemars(range(min = 1, max = 25))]
+    #[schemars(range(min = 1, max = LARGEST_PAGE))]
     pub limit: Option<usize>,
     /// meta.cursor of the page before, with the same conditions.
     #[schemars(length(max = 200))]
@@ -51,10 +53,8 @@ fn opportunity_search() -> Operation {
 }
 
 fn search_operations(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-    let searches: Vec<_> = Operation::VARIANTS
-        .iter()
-        .filter(|&&operation| operation < Operation::OpportunityGet)
-        .collect();
+    let searches: Vec<_> =
+        Operation::VARIANTS.iter().filter(|operation| operation.is_search()).collect();
     schemars::json_schema!({ "type": "string", "enum": searches })
 }
 

@@ -28,13 +28,13 @@ impl Entry {
 
 impl Drop for Entry {
     fn drop(&mut self) {
-        let record = self.context.as_deref().map(Context::record).unwrap_or_default();
+        let outcome = self.context.as_deref().map(Context::outcome).unwrap_or_default();
         let details = json!({
             "status": self.status,
             "address": self.address,
-            "account": record.account,
-            "operation": record.operation,
-            "code": record.failure.map(|code| code.as_str()),
+            "account": outcome.account,
+            "operation": outcome.operation,
+            "code": outcome.failure.map(|code| code.as_str()),
             "durationMs": self.started.elapsed().as_micros() as f64 / 1000.0,
         });
         log::event("request", details);

@@ -94,7 +94,7 @@ impl Site {
         reply::only(Method::POST, &request)?;
         let context = entry.context.insert(Arc::new(Context::new(grant, entry.address)));
         let reply = self.mcp.exchange(request, context.clone()).await?;
-        match (&self.protection, context.record().missing_scopes) {
+        match (&self.protection, context.outcome().missing_scopes) {
             (Some(protection), Some(scopes)) => Err(protection.insufficient(&scopes)),
             _ => Ok(reply),
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Number;
 use super::fields::{Passage, Role};
 use crate::search::language::glossary::{self, Sense};
-use crate::search::language::{is_unspaced, stem, stem_phrase, visit_words};
+use crate::search::language::{is_denial, is_unspaced, stem, stem_phrase, visit_words};
 
 /// Between two passages in the phrase index, so that no phrase spans them. No word can be this.
 const PASSAGE_BREAK: &str = " ¶ ";
@@ -163,7 +163,7 @@ impl TermWriter {
     fn is_denied(&self, words: &[TermId], position: usize) -> bool {
         let word = |at: usize| words.get(at).map_or("", |&id| self.terms[id].text.as_str());
         let after_verb = position + 1 + usize::from(matches!(word(position + 1), "is" | "are"));
-        matches!(word(position.wrapping_sub(1)), "no" | "non" | "without")
+        is_denial(word(position.wrapping_sub(1)))
             || (word(after_verb) == "not"
                 && matches!(word(after_verb + 1), "required" | "needed" | "eligible"))
     }

@@ -6,11 +6,9 @@ mod unjudged;
 use super::Gap;
 use super::catalog::{Catalog, Facts, IndexError};
 use super::query::{Dates, Query};
-use crate::standard::{Availability, Millis, counts_as, currency_code};
+use crate::standard::{Availability, DEFAULT_CURRENCY, Millis, counts_as, currency_code};
 use crate::text::spelling::nearest;
 use unjudged::{Unjudged, Verdict};
-
-const DEFAULT_CURRENCY: &str = "USD";
 
 pub struct Filter<'a> {
     query: &'a Query,

@@ -4,4 +4,6 @@ pub mod glossary;
 pub mod intent;
 mod words;
 
-pub use words::{is_filler, is_unspaced, likeness, stem, stem_phrase, visit_words, words};
+pub use words::{
+    is_denial, is_filler, is_unspaced, likeness, stem, stem_phrase, visit_words, words,
+};

@@ -143,3 +143,8 @@ pub fn is_filler(word: &str) -> bool {
         LazyLock::new(|| include_str!("filler.txt").split_ascii_whitespace().collect());
     FILLER.contains(word) || matches!(word, "s" | "t" | "m" | "d" | "re" | "ve" | "ll" | "don")
 }
+
+/// A word that denies the next one.
+pub fn is_denial(word: &str) -> bool {
+    matches!(word, "no" | "non" | "without")
+}

@@ -7,7 +7,7 @@ use super::respelling::{self, Respelling};
 use crate::search::Gap;
 use crate::search::catalog::{Catalog, IndexError, negated};
 use crate::search::language::intent::{Fit, is_generic};
-use crate::search::language::{is_filler, is_unspaced, stem, stem_phrase, words};
+use crate::search::language::{is_denial, is_filler, is_unspaced, stem, stem_phrase, words};
 
 const LONGEST_GLOSSARY_PHRASE: usize = 4;
 const GUESS_TRUST: f32 = 0.9;
@@ -193,10 +193,6 @@ impl Question {
             self.concepts.push(concept);
         }
     }
-}
-
-fn is_denial(word: &str) -> bool {
-    matches!(word, "no" | "non" | "without")
 }
 
 fn is_known(catalog: &Catalog, word: &str) -> Result<bool, IndexError> {

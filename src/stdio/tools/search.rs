@@ -11,7 +11,7 @@ use crate::hub::Links;
 use crate::mcp::NOTICE;
 use crate::mcp::output::Answer;
 use crate::mcp::results::{DETAIL_HINT, Searched};
-use crate::search::{Query, Results, Row, Searcher, Waiting};
+use crate::search::{Query, Results, Row, Searcher, Wait};
 use crate::stdio::gate::{Call, Tool};
 use crate::text::{counted, fence};
 
@@ -34,7 +34,7 @@ impl Tool for SearchTool {
 
     async fn run(&self, query: Query, call: &mut Call) -> Result<Answer<Searched>, Failure> {
         let report = |seconds| call.progress.report(seconds, "Downloading the catalog");
-        let results = self.searcher.search(&query, call.now, &Waiting::for_a_call(&report)).await?;
+        let results = self.searcher.search(&query, call.now, &Wait::for_a_call(&report)).await?;
         let text = render(&results, self.searcher.origin());
         Ok(Answer { text, structured: results.into() })
     }

@@ -15,7 +15,7 @@ use crate::accounts::Operation;
 use crate::error::Failure;
 use crate::mcp::arguments::Decoder;
 use crate::mcp::schema::{self, Object};
-use crate::search::{Catalog, Gap, IndexError, Matches, organizations};
+use crate::search::{Catalog, Gap, IndexError, LARGEST_PAGE, Matches, organizations};
 use plan::Plan;
 
 const VERSIONS: [&str; 2] = ["opportunity_query.v1", "organization_query.v1"];
@@ -53,7 +53,7 @@ struct Terms {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct RequestedOutput {
-    #[schemars(range(min = 1, max = 25))]
+    #[schemars(range(min = 1, max = LARGEST_PAGE))]
     limit: Option<usize>,
     #[schemars(length(max = 5))]
     sort: Vec<Clause>,

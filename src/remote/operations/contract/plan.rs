@@ -9,10 +9,9 @@ use super::{Clause, Terms};
 use crate::error::{Failure, Problem};
 use crate::mcp::schema::Object;
 use crate::remote::operations::filters;
+use crate::remote::operations::tools::LONGEST_QUERY;
 use crate::search::{Catalog, Gap, IndexError, Matches, Moment, Order, Query, Sort};
-use crate::standard::currency_code;
-
-const LONGEST_TEXT: usize = 500;
+use crate::standard::{DEFAULT_CURRENCY, currency_code};
 
 /// `Ok(false)` is well formed, but beyond the data.
 pub type Applied = Result<bool, Malformed>;
@@ -120,8 +119,8 @@ impl Plan {
 
     fn text(&mut self, clause: &Clause) -> Applied {
         let text = clause.text()?;
-        if text.chars().count() > LONGEST_TEXT {
-            return Err(format!("value must be at most {LONGEST_TEXT} characters long"));
+        if text.chars().count() > LONGEST_QUERY {
+            return Err(format!("value must be at most {LONGEST_QUERY} characters long"));
         }
         let is_wanted = match clause.operator()? {
             Operator::Matches | Operator::Eq => true,
@@ -155,7 +154,7 @@ impl Plan {
         if metric == "budget" && most.is_some() {
             return Ok(false);
         }
-        let currency = currency_code(money.currency.as_deref().unwrap_or("USD"));
+        let currency = currency_code(money.currency.as_deref().unwrap_or(DEFAULT_CURRENCY));
         agree(
             &mut self.query.currency,
             currency,
