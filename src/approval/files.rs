@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{ApprovalId, Approvals, Binding, WINDOW, canonical};
-use crate::state::{PrivateDir, StateError};
+use crate::state::{Draft, PrivateDir, StateError};
 use crate::text::{instant, sha256_hex};
 
 const CLAIMED: &str = "claimed";
@@ -89,8 +89,11 @@ impl Shelf {
     }
 
     pub fn write(&self, id: &ApprovalId, content: &impl Serialize) -> Result<(), StateError> {
-        self.0
-            .replace(&Self::file_name(id), format!("{:#}\n", serde_json::json!(content)).as_bytes())
+        self.draft(id, content)?.put_in_place()
+    }
+
+    pub fn draft(&self, id: &ApprovalId, content: &impl Serialize) -> Result<Draft, StateError> {
+        self.0.draft(&Self::file_name(id), format!("{:#}\n", serde_json::json!(content)).as_bytes())
     }
 
     pub fn ids(&self) -> Result<Vec<ApprovalId>, StateError> {

@@ -66,10 +66,12 @@ impl Approvals {
         let id = shown.binding.id();
         self.review(&id, now)?;
         let (previews, approvals) = (self.shelf(Stage::Preview)?, self.shelf(Stage::Approval)?);
+        // First, so that a full disk does not cost the preview.
+        let approval = approvals.draft(&id, &Record::approval(shown.binding, now))?;
         if !previews.claim(&id)? {
             return Err(GrantError::Missing);
         }
-        approvals.write(&id, &Record::approval(shown.binding, now))?;
+        approval.put_in_place()?;
         Ok(now + WINDOW)
     }
 }

@@ -76,7 +76,7 @@ impl Approvals {
         let stages = STAGES.into_iter().filter_map(|stage| self.shelf(stage).ok());
         let shelves =
             stages.flat_map(|shelf| [shelf.claimed(), Ok(shelf)]).chain([self.warnings_shelf()]);
-        budget::remove_drafts(&self.state, now - KEPT_FOR);
+        budget::remove_drafts(&self.state, now);
         for shelf in shelves.flatten() {
             let is_ours =
                 |name: &str| name.get(..64).is_some_and(|id| id.parse::<ApprovalId>().is_ok());

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::exit::{Exit, Outcome, Stop};
 use super::terminal;
 use crate::error::Problem;
-use crate::text::{Clean, counted, limits, read_saved};
+use crate::text::{Clean, counted, json, limits, read_saved};
 use crate::{standard, submission};
 
 #[derive(clap::Args)]
@@ -92,7 +92,10 @@ fn read(path: &str) -> Result<Value, String> {
         Box::new(File::open(path).map_err(unreadable)?)
     };
     let content = read_saved(source).map_err(unreadable)?;
-    serde_json::from_slice(&content).map_err(|cause| {
+    json::parse(&content).map_err(|cause| {
+        if cause.is_data() {
+            return format!("is too large: {cause}");
+        }
         format!("is not JSON in UTF-8, or in UTF-16 with a byte-order mark: {cause}")
     })
 }

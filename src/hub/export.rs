@@ -126,8 +126,8 @@ impl<'de> Visitor<'de> for Envelope<'_> {
                 }
                 "count" => manifest.stated_count = members.next_value()?,
                 "generatedAt" => {
-                    manifest.generated_at =
-                        members.next_value::<Value>()?.as_str().and_then(|at| at.parse().ok());
+                    let raw: Box<RawValue> = members.next_value()?;
+                    manifest.generated_at = serde_json::from_str(raw.get()).ok();
                 }
                 _ => drop(members.next_value::<IgnoredAny>()?),
             }

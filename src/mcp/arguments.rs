@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::schema::Object;
 use crate::error::Failure;
 use crate::schema_check::{SchemaCheck, strings};
+use crate::text::json;
 use crate::text::spelling::{squash, trimmed};
 
 /// Compiles its schema at first use, since listing tools does not need it.
@@ -80,7 +81,7 @@ fn as_meant(value: Value, schema: &Value) -> Value {
 
 /// Decodes once: a string inside the string stays a string, and is refused as one.
 fn decode_string(text: String, schema: &Value) -> Value {
-    let decoded = serde_json::from_str::<Value>(&text).ok();
+    let decoded = json::parse(text.as_bytes()).ok();
     let is_list = schema["type"] == "array";
     match decoded {
         Some(value) if !is_list || matches!(value, Value::Array(_) | Value::Null) => value,

@@ -18,11 +18,28 @@ pub struct Answer<T> {
 }
 
 impl<T: Serialize> From<Answer<T>> for CallToolResult {
-    fn from(answer: Answer<T>) -> Self {
-        let mut result = Self::success(vec![ContentBlock::text(answer.text)]);
-        result.structured_content = Some(json!(answer.structured));
+    fn from(Answer { text, structured }: Answer<T>) -> Self {
+        success(text, json!(structured))
+    }
+}
+
+impl Answer<Value> {
+    /// With what [`finish_frame`] would add, for a frame that does not pass through it.
+    pub fn with_server_info(self) -> CallToolResult {
+        let mut result = success(self.text, self.structured);
+        result.meta = serde_json::from_value(server_info()).ok();
         result
     }
+}
+
+fn success(text: String, structured: Value) -> CallToolResult {
+    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+    result.structured_content = Some(structured);
+    result
+}
+
+fn server_info() -> Value {
+    json!({ "io.modelcontextprotocol/serverInfo": identity() })
 }
 
 /// Text alone: a validating client would hold a structured error to the success schema.
@@ -42,8 +59,7 @@ pub fn finish_frame(frame: &mut Value) {
     if let Some(Value::Object(result)) = frame.get_mut("result")
         && result.contains_key("resultType")
     {
-        let meta = json!({ "io.modelcontextprotocol/serverInfo": identity() });
-        result.entry("_meta").or_insert(meta);
+        result.entry("_meta").or_insert_with(server_info);
     }
     redactor().json(frame);
 }

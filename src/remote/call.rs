@@ -14,6 +14,8 @@ pub struct Outcome {
     pub account: Option<String>,
     pub operation: Option<Operation>,
     pub failure: Option<Code>,
+    /// Whether the result is redacted and names its server, so that its frame need not be parsed again.
+    pub is_finished: bool,
     /// What a new token should have. Set, it turns the reply into a 403.
     pub missing_scopes: Option<Vec<&'static str>>,
 }

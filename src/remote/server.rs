@@ -85,7 +85,9 @@ impl ServerHandler for Server {
             Ok(mut structured) => {
                 redactor().json(&mut structured);
                 // ChatGPT reads the text, and wants it to be the same object.
-                Answer { text: fence::escaped_json(&structured), structured }.into()
+                let answer = Answer { text: fence::escaped_json(&structured), structured };
+                context.note(|outcome| outcome.is_finished = true);
+                answer.with_server_info()
             }
             Err(failure) => {
                 let failure = (failure.recoded(Code::InvalidInput, Code::InvalidArguments))

@@ -165,6 +165,7 @@ impl Searcher {
             }
         };
         let read = |held: catalog::Held| {
+            held.catalog.check_length()?;
             read(&held.catalog, Source::new(SourceKind::Catalog, Some(held.stamp.as_of), now))
         };
         let current = async || match keeper.at_hand() {

@@ -39,6 +39,8 @@ fn walk(value: &Value, path: &mut String, test: &dyn Fn(&Value) -> bool, found: 
         if found.len() < MOST_FOUND {
             let parent_length = path.len();
             path.push('/');
+            // Far more than a message shows, and it bounds what each find must copy.
+            let step = &step[..step.floor_char_boundary(4096)];
             path.push_str(&step.replace('~', "~0").replace('/', "~1"));
             if name_matches {
                 found.push(path.clone())

@@ -1,7 +1,7 @@
 //! One line for each call: which arguments it had, never their values.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::time::Instant;
 
 use jiff::Timestamp;
@@ -66,7 +66,14 @@ fn append(state: &StateDir, line: &str) -> Result<(), StateError> {
         let _ = rotate(&directory);
         log = directory.open_for_append(LOG)?;
     }
+    let line = if ends_mid_line(&mut log) { &format!("\n{line}") } else { line };
     log.write_all(line.as_bytes()).map_err(StateError::at(&directory.join(LOG)))
+}
+
+/// As a full disk leaves it.
+fn ends_mid_line(log: &mut fs::File) -> bool {
+    let mut last = [0];
+    log.seek(SeekFrom::End(-1)).and_then(|_| log.read_exact(&mut last)).is_ok() && last != *b"\n"
 }
 
 fn rotate(directory: &PrivateDir) -> Result<(), StateError> {

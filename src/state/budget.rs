@@ -1,6 +1,6 @@
 //! Budgets that are exact across processes, and refuse the call when they cannot be counted.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use strum::VariantArray;
 
 pub use super::counters::Kind;
@@ -11,16 +11,23 @@ use crate::error::{Code, Failure};
 
 const COUNTERS_FILE: &str = "policy-counters.json";
 const LOCK: &str = "policy-counters.lock";
+const DRAFTS_KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 pub async fn spend(state: &StateDir, kind: Kind, now: Timestamp) -> Result<Reservation, Failure> {
     update(state, |counters| counters.spend(kind, now).map_err(|why| refusal(kind, why))).await
 }
 
-fn refusal(kind: Kind, Exhausted { period, until }: Exhausted) -> Failure {
-    Code::RateLimited.because(format!(
+fn refusal(kind: Kind, Exhausted { period, until, is_ahead }: Exhausted) -> Failure {
+    let failure = Code::RateLimited.because(format!(
         "The local {kind} budget of {} per {period} is used up. Try again at {until}.",
         kind.cap(period)
-    ))
+    ));
+    if is_ahead {
+        return failure.adding(
+            "It was counted when this machine's clock read later than now; tell the person.",
+        );
+    }
+    failure
 }
 
 pub struct Left {
@@ -53,9 +60,9 @@ pub async fn refund(state: &StateDir, reservation: Reservation) {
 }
 
 /// What processes that were killed while counting left behind.
-pub fn remove_drafts(state: &StateDir, older_than: Timestamp) {
+pub fn remove_drafts(state: &StateDir, now: Timestamp) {
     if let Ok(directory) = state.open() {
-        directory.remove_older(older_than, |name| {
+        directory.remove_older(now - DRAFTS_KEPT_FOR, |name| {
             name.starts_with(COUNTERS_FILE) && name.ends_with(".tmp")
         });
     }

@@ -83,6 +83,8 @@ pub struct Counters {
 pub struct Exhausted {
     pub period: Period,
     pub until: Timestamp,
+    /// Whether the window is one that the clock has not reached.
+    pub is_ahead: bool,
 }
 
 /// One unit that was spent, and the windows that it was counted in.
@@ -109,7 +111,11 @@ impl Counters {
             if count < kind.cap(period) {
                 Ok(Counter { window, count: count + 1 })
             } else {
-                Err(Exhausted { period, until: period.end_of(window) })
+                Err(Exhausted {
+                    period,
+                    until: period.end_of(window),
+                    is_ahead: window > period.window_at(now),
+                })
             }
         };
         let (day, minute) = (next(Period::Day)?, next(Period::Minute)?);

@@ -11,7 +11,7 @@ mod private;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use private::PrivateDir;
+pub use private::{Draft, PrivateDir};
 
 use crate::error::{Code, Failure};
 use crate::text::{Clean, limits};

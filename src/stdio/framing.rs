@@ -8,6 +8,8 @@ use rmcp::model::{ClientJsonRpcMessage, ErrorData, RequestId};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::text::json;
+
 const LONGEST_LINE: usize = 10 << 20;
 /// How much of each end of an unreadable line is searched for its id.
 const END_LENGTH: usize = 512;
@@ -51,7 +53,7 @@ fn parse(line: &[u8]) -> Incoming {
     if line.is_empty() {
         return Incoming::Ignored;
     }
-    let mut message: Value = match serde_json::from_slice(line) {
+    let mut message = match json::parse(line) {
         Ok(message) => message,
         Err(cause) => {
             let error =
@@ -81,8 +83,10 @@ fn unwrap_arguments(message: &mut Value) {
     let Some(arguments) = message.pointer_mut("/params/arguments") else { return };
     if arguments.is_null() || *arguments == "" {
         *arguments = Value::Object(Default::default());
-    } else if let Some(Ok(members)) = arguments.as_str().map(serde_json::from_str) {
-        *arguments = Value::Object(members);
+    } else if let Some(Ok(members @ Value::Object(_))) =
+        arguments.as_str().map(|text| json::parse(text.as_bytes()))
+    {
+        *arguments = members;
     }
 }
 

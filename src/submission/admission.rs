@@ -16,6 +16,8 @@ use crate::text::spelling::trimmed;
 const LONGEST_TEXTS: [(&str, usize); 2] = [("title", 256), ("description", 50_000)];
 const MOST_ENTRIES: usize = 100;
 const LARGEST_BODY: usize = 256 << 10;
+/// As deep as it can be inside a request, and less than it can be inside its preview's file.
+const DEEPEST: usize = 124;
 const LARGEST_EXACT_NUMBER: f64 = 9_007_199_254_740_991.0;
 const LINK_HOLDERS: [&str; 3] = ["", "/operatingOrganizations/*", "/sponsoringOrganizations/*"];
 const LINKS: [&str; 4] = ["/website", "/logoUrl", "/bannerUrl", "/socialLinks/*/url"];
@@ -31,6 +33,10 @@ pub fn problems(document: &Value) -> Vec<Problem> {
     [
         sizes(document),
         identity(document).into_iter().flatten().collect(),
+        (depth(document) > DEEPEST)
+            .then(|| Problem::at("", "is nested more than 124 levels deep"))
+            .into_iter()
+            .collect(),
         insecure_links(document),
         unstorable_instants(document),
         everywhere(document, &has_nul, "must not hold a NUL character, which the Hub cannot store"),
@@ -53,6 +59,14 @@ pub fn namespace(document: &Value) -> Option<&str> {
 
 fn everywhere(document: &Value, test: &dyn Fn(&Value) -> bool, message: &str) -> Vec<Problem> {
     matching(document, test).iter().map(|path| Problem::at(path, message)).collect()
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
 }
 
 fn sizes(document: &Value) -> Vec<Problem> {

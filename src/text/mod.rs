@@ -4,6 +4,7 @@ pub mod console;
 pub mod fence;
 mod foreign;
 mod invisible;
+pub mod json;
 mod key;
 pub mod limits;
 pub mod log;

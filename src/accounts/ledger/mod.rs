@@ -57,6 +57,11 @@ pub enum LedgerError {
     Version(i32),
     #[error("The ledger's database failed: {0}.")]
     Database(Clean),
+    #[error(
+        "ledger.sqlite in the state directory cannot be opened: {0}. Free some space if the disk is \
+         full. If the file is damaged, restore it from a backup, or move it away to start afresh."
+    )]
+    File(Clean),
     #[error("The ledger's database did not answer in time.")]
     TimedOut,
     #[error(transparent)]

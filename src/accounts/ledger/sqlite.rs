@@ -3,13 +3,14 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rusqlite::{Connection, ToSql, TransactionBehavior};
+use serde_json::json;
 
 use super::{
     AccountId, Batch, LOCK_ROW, LedgerError, PATIENCE, Report, SCHEMA_VERSION, SELECT_ALL, TABLE,
     Usage, WRITE_ROW, apply, from_row, to_columns,
 };
-
 use crate::state::StateDir;
+use crate::text::log;
 
 const FILE: &str = "ledger.sqlite";
 
@@ -20,10 +21,16 @@ impl From<rusqlite::Error> for LedgerError {
 }
 
 #[derive(Clone)]
-pub struct Store(Arc<Mutex<Connection>>);
+pub struct Store(Arc<Mutex<Database>>);
 
-impl Store {
-    pub fn open(state: &StateDir) -> Result<Self, LedgerError> {
+struct Database {
+    connection: Connection,
+    state: StateDir,
+    file: Option<u64>,
+}
+
+impl Database {
+    fn open(state: &StateDir) -> Result<Self, LedgerError> {
         let directory = state.open()?;
         if directory.open_trusted(FILE)?.is_none() {
             // Created by us, so that it and the journals that copy its mode are private.
@@ -42,11 +49,21 @@ impl Store {
         setup.commit()?;
         // Changing the mode does not wait for a process that is starting too; that one changes it.
         let _ = database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+        Ok(Self { connection: database, state: state.clone(), file: file_number(state) })
+    }
+}
+
+impl Store {
+    pub fn open(state: &StateDir) -> Result<Self, LedgerError> {
+        let database = Database::open(state).map_err(|error| match error {
+            LedgerError::Database(cause) => LedgerError::File(cause),
+            other => other,
+        })?;
         Ok(Self(Arc::new(Mutex::new(database))))
     }
 
     pub fn all(&self) -> Result<Vec<(AccountId, Usage)>, LedgerError> {
-        let database = self.database();
+        let database = &self.database().connection;
         let mut select = database.prepare(SELECT_ALL)?;
         let read = |row: &rusqlite::Row<'_>| {
             Ok((
@@ -67,7 +84,12 @@ impl Store {
 
     fn commit_now(&self, batch: Batch) -> Result<Vec<Report>, LedgerError> {
         let mut database = self.database();
-        let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        if file_number(&database.state) != database.file {
+            log::event("ledger_replaced", json!({}));
+            *database = Database::open(&database.state)?;
+        }
+        let transaction =
+            database.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let mut reports = Vec::new();
         for (AccountId { issuer, subject }, changes) in batch {
             let mut lock = transaction.prepare_cached(LOCK_ROW)?;
@@ -85,7 +107,21 @@ impl Store {
         Ok(reports)
     }
 
-    fn database(&self) -> MutexGuard<'_, Connection> {
+    fn database(&self) -> MutexGuard<'_, Database> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Changes when the file is deleted or replaced, after which SQLite would write on to nowhere.
+#[cfg(unix)]
+fn file_number(state: &StateDir) -> Option<u64> {
+    use std::os::unix::fs::MetadataExt;
+
+    Some(std::fs::metadata(state.path().join(FILE)).ok()?.ino())
+}
+
+/// Windows lets nobody delete or replace a database that is open.
+#[cfg(windows)]
+fn file_number(_: &StateDir) -> Option<u64> {
+    None
 }

@@ -15,6 +15,7 @@ use super::reply::{self, Reply};
 use crate::mcp::output::finish_frame;
 use crate::remote::call::Context;
 use crate::remote::server::Server;
+use crate::text::redaction::redactor;
 use crate::text::{Clean, limits};
 
 const LARGEST_BODY: usize = 64 << 10;
@@ -41,14 +42,17 @@ impl Endpoint {
     ) -> Result<Reply, Box<Reply>> {
         let (mut parts, body) = request.into_parts();
         let body = read(body).await?;
-        parts.extensions.insert(context);
+        parts.extensions.insert(context.clone());
         let answer = async {
             let (mut parts, body) =
                 self.0.handle(Request::from_parts(parts, Full::new(body))).await.into_parts();
             let Ok(body) = body.collect().await;
             parts.headers.remove(CONTENT_LENGTH);
             parts.headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
-            Response::from_parts(parts, finished(&body.to_bytes()).into())
+            Response::from_parts(
+                parts,
+                finished(body.to_bytes(), context.outcome().is_finished).into(),
+            )
         };
         timeout(CALL_PATIENCE, answer).await.map_err(|_| {
             reply::refusal(StatusCode::GATEWAY_TIMEOUT, "timeout", "The call took too long.")
@@ -79,12 +83,17 @@ async fn read(body: Incoming) -> Result<Bytes, Box<Reply>> {
 }
 
 /// No tool here streams, so a body is one JSON frame, or a sentence of rmcp's that may repeat input.
-fn finished(body: &[u8]) -> String {
-    match serde_json::from_slice(body) {
+fn finished(body: Bytes, has_finished_result: bool) -> Bytes {
+    // Around such a result there is only the request's id, and that is the caller's to choose.
+    if has_finished_result && str::from_utf8(&body).is_ok_and(|frame| !redactor().finds_key(frame))
+    {
+        return body;
+    }
+    match serde_json::from_slice(&body) {
         Ok(mut frame) => {
             finish_frame(&mut frame);
-            serde_json::to_string(&frame).unwrap_or_default()
+            serde_json::to_string(&frame).unwrap_or_default().into()
         }
-        Err(_) => Clean::new(&String::from_utf8_lossy(body), limits::LINE).to_string(),
+        Err(_) => Clean::new(&String::from_utf8_lossy(&body), limits::LINE).to_string().into(),
     }
 }

@@ -109,7 +109,7 @@ impl Cache {
             .filter(|_| is_intact)?;
         // Keeps the shared lock, instead of taking it again for each statement.
         database.pragma_update(None, "locking_mode", "exclusive").ok()?;
-        Catalog::open(database).ok()
+        Some(Catalog { file: Some((file, stored.length)), ..Catalog::open(database).ok()? })
     }
 
     /// Held while downloading, so that processes take turns. The kernel frees it if we die. `None`
@@ -156,7 +156,9 @@ impl Cache {
         let kept = current.map(|stored| self.database_name(stored.build));
         let is_ours = |name: &str| name.starts_with(&self.prefix);
         let is_spare = |name: &&String| {
-            is_ours(name) && name.ends_with(".sqlite") && Some(*name) != kept.as_ref()
+            is_ours(name)
+                && (name.ends_with(".sqlite") || name.ends_with(".tmp"))
+                && Some(*name) != kept.as_ref()
         };
         for name in self.directory.names().iter().flatten().filter(is_spare) {
             self.directory.discard(name);

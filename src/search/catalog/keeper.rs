@@ -13,7 +13,7 @@ use super::cache::{Cache, Stamp};
 use super::refresh::{Urge, interrupted, refresh, stored};
 use crate::error::Failure;
 use crate::hub::Hub;
-use crate::state::StateDir;
+use crate::state::{StateDir, budget};
 
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(60);
 
@@ -83,6 +83,8 @@ impl Keeper {
     }
 
     fn start(&self, held: Option<Held>, urge: Urge) -> Refreshing {
+        // Here, because a server that only searches has no other moment for housekeeping.
+        budget::remove_drafts(&self.state, Timestamp::now());
         let (hub, cache, slot) = (self.hub.clone(), self.cache(), self.slot.clone());
         let task = tokio::spawn(async move {
             let outcome = AssertUnwindSafe(refresh(&hub, cache, held, urge))

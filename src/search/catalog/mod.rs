@@ -9,6 +9,7 @@ mod labels;
 mod refresh;
 mod terms;
 
+use std::fs::File;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rusqlite::{Connection, OptionalExtension, Params};
@@ -37,6 +38,8 @@ pub enum IndexError {
     Encoding(#[from] postcard::Error),
     #[error("a record cannot be decoded")]
     Record,
+    #[error("its file has changed")]
+    Resized,
 }
 
 impl From<IndexError> for Failure {
@@ -50,6 +53,8 @@ pub struct Catalog {
     /// By record number.
     pub facts: Vec<Facts>,
     database: Mutex<Connection>,
+    /// The database's file and its length, unless it is in memory.
+    file: Option<(File, u64)>,
     /// Read at first use, since most searches need neither.
     labels: OnceLock<Labels>,
     vocabulary: OnceLock<Vec<(String, u32)>>,
@@ -61,9 +66,17 @@ impl Catalog {
             summary: part(&database, "summary")?,
             facts: part(&database, "facts")?,
             database: Mutex::new(database),
+            file: None,
             labels: OnceLock::new(),
             vocabulary: OnceLock::new(),
         })
+    }
+
+    /// SQLite reads what was cut off an open file as zeros, and can take that for no match.
+    pub fn check_length(&self) -> Result<(), IndexError> {
+        let is_whole =
+            |(file, length): &(File, u64)| file.metadata().is_ok_and(|now| now.len() == *length);
+        self.file.as_ref().is_none_or(is_whole).then_some(()).ok_or(IndexError::Resized)
     }
 
     pub fn is_open(&self, number: Number, now: jiff::Timestamp) -> bool {

@@ -115,17 +115,20 @@ impl PrivateDir {
 
     /// Replaces a file in one step, so that a crash leaves the old content or the new.
     pub fn replace(&self, name: &str, content: &[u8]) -> Result<(), StateError> {
-        let draft = self.join(&format!("{name}.{}.tmp", std::process::id()));
-        let path = self.join(name);
-        let written = create_afresh(&draft).and_then(|mut file| {
-            file.write_all(content).map_err(StateError::at(&path))?;
-            drop(file);
-            patiently(|| fs::rename(&draft, &path)).map_err(StateError::at(&path))
-        });
-        if written.is_err() {
-            let _ = fs::remove_file(&draft);
-        }
-        written
+        self.draft(name, content)?.put_in_place()
+    }
+
+    /// The half of [`replace`](Self::replace) that needs room on the disk.
+    pub fn draft(&self, name: &str, content: &[u8]) -> Result<Draft, StateError> {
+        let draft = Draft {
+            path: self.join(&format!("{name}.{}.tmp", std::process::id())),
+            destination: self.join(name),
+            is_placed: false,
+        };
+        create_afresh(&draft.path)?
+            .write_all(content)
+            .map_err(StateError::at(&draft.destination))?;
+        Ok(draft)
     }
 
     /// Opens a file that we write but never trust, so a loose mode is repaired.
@@ -138,6 +141,30 @@ impl PrivateDir {
         let mut options = OpenOptions::new();
         options.read(true).write(true).create(true).truncate(false);
         open_for_writing(&self.join(name), &mut options)
+    }
+}
+
+/// A file that is written but not yet in force. Dropping it removes it.
+pub struct Draft {
+    path: PathBuf,
+    destination: PathBuf,
+    is_placed: bool,
+}
+
+impl Draft {
+    pub fn put_in_place(mut self) -> Result<(), StateError> {
+        patiently(|| fs::rename(&self.path, &self.destination))
+            .map_err(StateError::at(&self.destination))?;
+        self.is_placed = true;
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        if !self.is_placed {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }
 
