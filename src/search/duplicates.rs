@@ -32,14 +32,14 @@ pub fn likely(
     let by_title = Matches::of(catalog, &query, Dates::default(), now)?.page(0, CANDIDATES);
     for number in by_link.into_iter().flatten().take(CANDIDATES).chain(by_title).unique() {
         let old = catalog.listing(number)?;
-        let likeness = strsim::sorensen_dice(&title(new), &title(&old));
+        let likeness = strsim::sorensen_dice(&title(new), &title(old));
         let same_operator = new
             .operators
             .iter()
             .any(|ours| old.operators.iter().any(|theirs| ours.slug == theirs.slug));
         let same_link = new.apply_link.is_some() && new.apply_link == old.apply_link;
         if likeness >= SAME_TITLE || same_link || (same_operator && likeness >= SIMILAR_TITLE) {
-            likely.push(old);
+            likely.push(old.clone());
         }
     }
     likely.truncate(MOST_NAMED);

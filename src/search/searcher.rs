@@ -66,7 +66,7 @@ impl Searcher {
             let mut matches = Matches::of(catalog, query, dates, now)?;
             let page =
                 matches.page((query.page() - 1).saturating_mul(query.limit()), query.limit());
-            let row = |number| Ok(Row::of(&catalog.listing(number)?, self.origin(), now));
+            let row = |number| Ok(Row::of(catalog.listing(number)?, self.origin(), now));
             Ok(Results {
                 source,
                 total: matches.total(),

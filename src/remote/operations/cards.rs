@@ -44,7 +44,7 @@ impl Card {
         origin: &Origin,
         now: Timestamp,
     ) -> Result<Self, IndexError> {
-        Ok(Self::of_row(&Row::of(&catalog.listing(number)?, origin, now), origin))
+        Ok(Self::of_row(&Row::of(catalog.listing(number)?, origin, now), origin))
     }
 
     pub fn of_organization(

@@ -191,7 +191,7 @@ impl Services {
                     .map(|deadline| deadline.label.clean(limits::LABEL));
                 let at = Timestamp::from_millisecond(event.at).ok().map(instant);
                 let card = Card::of_row(
-                    &Row::of(&listing, self.searcher.origin(), span.now()),
+                    &Row::of(listing, self.searcher.origin(), span.now()),
                     self.searcher.origin(),
                 );
                 Ok(card.with("event", json!({ "kind": event.kind, "at": at, "label": label })))

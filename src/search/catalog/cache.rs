@@ -95,13 +95,14 @@ impl Cache {
         let _ = self.directory.remove(&self.stamp_name());
     }
 
-    /// A large file is read whole only if it was touched or copied since it was written.
+    /// A large file is read whole only if it was touched since it was written.
     pub fn load(&self, stored: &StoredFile) -> Option<Catalog> {
         let name = self.database_name(stored.build);
         let file = self.directory.open_trusted(&name).ok()??;
         let metadata = file.metadata().ok()?;
         let is_intact = metadata.len() == stored.length
-            && ((stored.length > ALWAYS_CHECKED && metadata.modified().ok()? == stored.modified)
+            && ((stored.length > ALWAYS_CHECKED
+                && is_same_time(metadata.modified().ok()?, stored.modified))
                 || checksum(&file).ok()? == stored.checksum);
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let database = Connection::open_with_flags(self.directory.join(&name), flags)
@@ -166,6 +167,12 @@ impl Cache {
         self.directory
             .remove_older(now - UNUSED_FOR, |name| name.starts_with("catalog-") && !is_ours(name));
     }
+}
+
+/// A copy that keeps a file's time, as a restored backup does, may keep only its milliseconds.
+fn is_same_time(left: SystemTime, right: SystemTime) -> bool {
+    left.duration_since(right).unwrap_or_else(|earlier| earlier.duration())
+        <= Duration::from_millis(1)
 }
 
 fn describe(build: u64, file: &File) -> io::Result<StoredFile> {

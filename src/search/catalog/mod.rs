@@ -55,6 +55,8 @@ pub struct Catalog {
     database: Mutex<Connection>,
     /// The database's file and its length, unless it is in memory.
     file: Option<(File, u64)>,
+    /// By record number, those that have been shown.
+    listings: Vec<OnceLock<Box<Listing>>>,
     /// Read at first use, since most searches need neither.
     labels: OnceLock<Labels>,
     vocabulary: OnceLock<Vec<(String, u32)>>,
@@ -62,9 +64,11 @@ pub struct Catalog {
 
 impl Catalog {
     fn open(database: Connection) -> Result<Self, IndexError> {
+        let facts: Vec<Facts> = part(&database, "facts")?;
         Ok(Self {
+            listings: facts.iter().map(|_| OnceLock::new()).collect(),
             summary: part(&database, "summary")?,
-            facts: part(&database, "facts")?,
+            facts,
             database: Mutex::new(database),
             file: None,
             labels: OnceLock::new(),
@@ -114,9 +118,14 @@ impl Catalog {
         Ok(select.query_map([key], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
-    pub fn listing(&self, number: Number) -> Result<Listing, IndexError> {
+    pub fn listing(&self, number: Number) -> Result<&Listing, IndexError> {
+        let cell = &self.listings[number as usize];
+        if let Some(listing) = cell.get() {
+            return Ok(listing);
+        }
         let record = self.record_where("SELECT json FROM records WHERE number = ?", [number])?;
-        record.as_ref().and_then(Listing::read).ok_or(IndexError::Record)
+        let listing = record.as_ref().and_then(Listing::read).ok_or(IndexError::Record)?;
+        Ok(cell.get_or_init(|| listing.into()))
     }
 
     /// Whole in a snapshot's catalog; any other keeps no prose.
