@@ -1,5 +1,4 @@
 // Says why the addon did not load, and what to do. Loaded only then, so it may be slow.
-const fs = require("node:fs");
 
 /** @type {{ name: string, version: string, optionalDependencies?: Record<string, string> }} */
 const { name, version, optionalDependencies } = require("./package.json");
@@ -8,9 +7,6 @@ const { name, version, optionalDependencies } = require("./package.json");
  * @typedef {{ request: string, file?: string, error: Error }} Attempt Without `file`: not found.
  * @typedef {{ cause: string, remedy: string }} Diagnosis
  */
-
-/** @type {Record<number, string>} */
-const ELF_MACHINES = { 62: "x64", 183: "arm64" };
 
 const REINSTALL =
   "Install again, with this Node. For npx, first delete the _npx folder in the directory that " +
@@ -34,22 +30,6 @@ function isInstalled(request) {
     return Boolean(require.resolve(`${request}/package.json`));
   } catch {
     return false;
-  }
-}
-
-/**
- * glibc reports a library for another processor as a file that does not exist.
- * @param {string} file
- */
-function foreignProcessor(file) {
-  try {
-    const bytes = fs.readFileSync(file);
-    if (bytes.toString("latin1", 0, 4) !== "\x7fELF") return undefined;
-    const processor = ELF_MACHINES[bytes.readUInt16LE(18)] ?? "another processor";
-    return processor === process.arch ? undefined : processor;
-  } catch {
-    // Then the loader's own error says what is wrong with the file.
-    return undefined;
   }
 }
 
@@ -90,9 +70,8 @@ function whyMissing(wanted) {
  */
 function diagnose({ request, file, error }, isPrebuilt) {
   if (!file) return whyMissing(request);
-  const processor = foreignProcessor(file);
-  const why = processor ? `it is built for ${processor}, not ${process.arch}` : error.message;
-  return { cause: `Cannot use ${file}: ${why}`, remedy: isPrebuilt ? REINSTALL : REBUILD };
+  const remedy = isPrebuilt ? REINSTALL : REBUILD;
+  return { cause: `Cannot use ${file}: ${error.message}`, remedy };
 }
 
 /**

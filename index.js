@@ -5,6 +5,9 @@ const { name, version } = require("./package.json");
 
 /** @typedef {{ VERSION: string, run(argv: string[], isPrebuilt: boolean): number }} Addon */
 
+/** @type {Record<number, string>} */
+const ELF_MACHINES = { 62: "x64", 183: "arm64" };
+
 /** The platform packages that may suit this process, the likeliest first. */
 function platformPackages() {
   const base = `${name}-${process.platform}-${process.arch}`;
@@ -17,16 +20,21 @@ function platformPackages() {
 }
 
 /**
- * Linux maps a truncated library, then dies of SIGBUS without a word. Other systems refuse it.
+ * What other systems refuse by themselves. Linux maps a truncated library, then dies of SIGBUS.
+ * musl never checks a library's processor, and glibc says that a foreign one does not exist.
  * @param {string} file
  */
-function assertWhole(file) {
+function assertLoadable(file) {
   const header = Buffer.alloc(64);
   const descriptor = fs.openSync(file, "r");
   fs.readSync(descriptor, header);
   const { size } = fs.fstatSync(descriptor);
   fs.closeSync(descriptor);
   if (header.toString("latin1", 0, 5) !== "\x7fELF\x02") return;
+  const processor = ELF_MACHINES[header.readUInt16LE(18)] ?? process.arch;
+  if (processor !== process.arch) {
+    throw new Error(`it is built for ${processor}, not ${process.arch}`);
+  }
   // The table of sections comes last: its offset, then the size and the number of its entries.
   const end = header.readUInt32LE(40) + header.readUInt16LE(58) * header.readUInt16LE(60);
   if (size < end) throw new Error(`it is truncated, with ${size} of ${end} bytes`);
@@ -37,7 +45,7 @@ function assertWhole(file) {
  * @returns {Addon}
  */
 function load(file) {
-  assertWhole(file);
+  assertLoadable(file);
   const addon = require(file);
   if (addon.VERSION !== version) throw new Error(`it is version ${addon.VERSION}, not ${version}`);
   return addon;
