@@ -48,7 +48,9 @@ test("`prepare` compiles for another project's install, and not for the clone's 
     });
 
   assert.equal(prepare(root).status, 0);
-  assert.match(prepare(scratchDir(t)).stderr, /cargo ENOENT/);
+  const { status, stderr } = prepare(scratchDir(t));
+  assert.equal(status, 1);
+  assert.match(stderr, /needs Rust/);
 });
 
 test("server.json names this package", () => {

@@ -1,5 +1,5 @@
 // Compiling the addon.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { root } from "./project.mjs";
 
 /**
@@ -21,6 +21,8 @@ export function compile(args, env) {
     .findLast((message) => message.target?.name === "rfphub_mcp" && message.filenames)
     .filenames.find((/** @type {string} */ name) => /\.(so|dylib|dll)$/.test(name));
 }
+
+export const hasCargo = () => !spawnSync("cargo", ["--version"]).error;
 
 export const hostTarget = () =>
   execFileSync("rustc", ["--print", "host-tuple"], { encoding: "utf8" }).trim();
