@@ -5,6 +5,7 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { compile, hostTarget } from "./lib/cargo.mjs";
+import { symbolsTooNew } from "./lib/glibc.mjs";
 import { packPlatform, packRoot } from "./lib/pack.mjs";
 import { GLIBC, PLATFORMS } from "./lib/platforms.mjs";
 import { root } from "./lib/project.mjs";
@@ -42,6 +43,12 @@ if (!Object.hasOwn(PLATFORMS, target)) {
 }
 
 const binary = values.binary ?? build(target);
+// Only Linux is sure to have readelf, and a release builds these targets there.
+if (target.endsWith("-linux-gnu") && process.platform === "linux") {
+  const symbols = symbolsTooNew(binary);
+  if (symbols.length > 0) refuse(`${binary} needs more than glibc ${GLIBC}: ${symbols.join(" ")}`);
+}
+
 const dist = join(root, "dist");
 for (const packed of [packRoot(dist), packPlatform(PLATFORMS[target], binary, dist)]) {
   const { filename, entryCount, size, unpackedSize } = packed;

@@ -4,6 +4,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { join } from "node:path";
 import { test } from "node:test";
 import { hostTarget } from "../../scripts/lib/cargo.mjs";
+import { symbolsTooNew } from "../../scripts/lib/glibc.mjs";
 import { PLATFORM_PACKAGES, packPlatform, tarballOf } from "../../scripts/lib/pack.mjs";
 import { GLIBC, PLATFORMS } from "../../scripts/lib/platforms.mjs";
 import { manifest, root } from "../../scripts/lib/project.mjs";
@@ -28,6 +29,11 @@ const PINNED = `${manifest.name}@${manifest.version}`;
 const HOST = PLATFORMS[hostTarget()];
 const INSTALLED = [manifest.name, `${manifest.name}-${HOST}`];
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+function packagesIn(modules) {
+  const { packages } = JSON.parse(readFileSync(join(modules, ".package-lock.json")));
+  return Object.keys(packages).map((path) => path.replace("node_modules/", ""));
+}
 
 /** The two real tarballs. The other platforms' hold text, so picking one of them would fail. */
 function gatherRelease(t) {
@@ -80,16 +86,24 @@ async function submitsThroughNpx(t, registry, node, major) {
 
   succeeded(await mcp.call(SUBMIT, { document: DOCUMENT, approvalId }));
   assert.equal(posts(desk.hub).length, 1);
+
+  const cache = join(env.HOME, ".npm/_npx");
+  assert.deepEqual(packagesIn(join(cache, readdirSync(cache)[0], "node_modules")), INSTALLED);
 }
 
 /** Installs from a lockfile that another user made, and returns `node_modules`. */
-async function installFromLockfile(t, registry) {
+async function installFromLockfile(t, registry, node) {
   const cwd = scratchDir(t);
   writeFileSync(join(cwd, "package.json"), "{}");
   const lock = ["install", "--save-exact", "--package-lock-only", PINNED];
-  await run("npm", lock, { cwd, env: userEnvironment(t, registry) });
-  await run("npm", ["ci"], { cwd, env: userEnvironment(t, registry) });
+  await run("npm", lock, { cwd, env: userEnvironment(t, registry, node) });
+  await run("npm", ["ci"], { cwd, env: userEnvironment(t, registry, node) });
   return join(cwd, "node_modules");
+}
+
+async function assertRuns(modules) {
+  const { stdout } = await runCli(["--version"], { program: [join(modules, ".bin/rfphub-mcp")] });
+  assert.equal(stdout, `${manifest.version}\n`);
 }
 
 test("a release", async (t) => {
@@ -109,9 +123,13 @@ test("a release", async (t) => {
   const modules = await installFromLockfile(t, registry);
   const readInstalled = (...path) => JSON.parse(readFileSync(join(modules, ...path)));
 
-  await t.test("runs after `npm ci` from a consumer's lockfile", async () => {
-    const { stdout } = await runCli(["--version"], { program: [join(modules, ".bin/rfphub-mcp")] });
-    assert.equal(stdout, `${manifest.version}\n`);
+  await t.test("runs after `npm ci` from a consumer's lockfile", () => assertRuns(modules));
+
+  await t.test("runs after `npm ci` on Node 20, whose npm locks no C library", async (t) => {
+    const older = await installFromLockfile(t, registry, "node-oldest");
+    t.diagnostic(`it installed ${packagesIn(older).join(", ")}`);
+
+    await assertRuns(older);
   });
 
   await t.test("pins its platforms exactly, and has no other dependency and no script", () => {
@@ -132,10 +150,7 @@ test("a release", async (t) => {
     const figures = `${files.length} files, ${packed} bytes packed, ${unpacked} unpacked`;
     t.diagnostic(figures);
 
-    assert.deepEqual(
-      Object.keys(readInstalled(".package-lock.json").packages),
-      INSTALLED.map((name) => `node_modules/${name}`),
-    );
+    assert.deepEqual(packagesIn(modules), INSTALLED);
     assert.ok(files.length <= 20 && packed <= 7e6 && unpacked <= 17e6, figures);
   });
 
@@ -147,5 +162,6 @@ test("a release", async (t) => {
     t.diagnostic(`the newest symbol is from glibc 2.${newest}`);
 
     assert.ok(newest <= Number(GLIBC.split(".")[1]));
+    assert.deepEqual(symbolsTooNew(binary), []);
   });
 });
