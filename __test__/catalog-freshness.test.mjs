@@ -99,7 +99,8 @@ describe("a stale catalog", { concurrency: 3 }, () => {
     assert.deepEqual(titles(await mcp.search()), ["Beacon Fellowship"]);
     assert.deepEqual(titles(await other.search({ q: "beacon" })), ["Beacon Fellowship"]);
     assert.equal(exportRequests(hub).length, 2);
-    assert.equal(cacheFiles(stateDir, ".sqlite").length, 1);
+    // Windows keeps a database that another process had open, until a later sweep.
+    if (process.platform !== "win32") assert.equal(cacheFiles(stateDir, ".sqlite").length, 1);
   });
 
   test("is not used when the Hub cannot vouch for it", async (t) => {
