@@ -2,6 +2,7 @@
 
 use std::io;
 
+use tokio::runtime::Builder;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
@@ -30,7 +31,16 @@ fn make_stdio_blocking() {
 
 /// Runs `work` on this thread, then returns without waiting for background tasks.
 pub fn block_on<T>(work: impl Future<Output = T>) -> io::Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    run(Builder::new_current_thread(), work)
+}
+
+/// Likewise, with the tasks that `work` spawns spread over every core.
+pub fn block_on_all_cores<T>(work: impl Future<Output = T>) -> io::Result<T> {
+    run(Builder::new_multi_thread(), work)
+}
+
+fn run<T>(mut builder: Builder, work: impl Future<Output = T>) -> io::Result<T> {
+    let runtime = builder.enable_all().build()?;
     let outcome = runtime.block_on(work);
     runtime.shutdown_background();
     Ok(outcome)

@@ -27,7 +27,7 @@ pub fn run(options: Options, searcher: Arc<Searcher>, state: StateDir) -> Outcom
             Exit::UNUSABLE.saying("--ledger needs --issuer: an anonymous server keeps no ledger.")
         );
     }
-    process::block_on(async {
+    process::block_on_all_cores(async {
         let ledger = match settings.has_accounts() {
             true => Some(Ledger::open(&options.books.location(state)).await?),
             false => None,

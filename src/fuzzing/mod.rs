@@ -87,7 +87,8 @@ pub fn state_files(input: &[u8]) {
     }
     assert!(world().approvals.waiting(now()).unwrap().is_empty());
     assert!(world().approvals.review(&id, now()).is_err());
-    for left in budget::left(&world().state, now()).into_iter().flatten() {
+    for left in world().runtime.block_on(budget::left(&world().state, now())).into_iter().flatten()
+    {
         assert!(left.this_minute <= 60 && left.today <= 5000);
         assert_eq!(left.refusal.is_some(), left.this_minute.min(left.today) == 0);
     }

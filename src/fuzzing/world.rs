@@ -21,7 +21,7 @@ pub struct World {
     pub approvals: Approvals,
     searcher: Arc<Searcher>,
     services: Services,
-    runtime: Runtime,
+    pub runtime: Runtime,
 }
 
 pub fn world() -> &'static World {

@@ -39,8 +39,10 @@ pub struct Left {
 }
 
 /// Spends nothing, since the counters are not written back.
-pub fn left(state: &StateDir, now: Timestamp) -> Result<Vec<Left>, Failure> {
-    let mut counters = load(&state.open()?)?;
+pub async fn left(state: &StateDir, now: Timestamp) -> Result<Vec<Left>, Failure> {
+    let directory = state.open()?;
+    let _lock = Lock::acquire(&directory, LOCK).await?;
+    let mut counters = load(&directory)?;
     let left = |&kind| Left {
         kind,
         this_minute: counters.left(kind, Period::Minute, now),
@@ -76,7 +78,7 @@ async fn update<T>(
     let _lock = Lock::acquire(&directory, LOCK).await?;
     let mut counters = load(&directory)?;
     let outcome = change(&mut counters)?;
-    directory.replace(COUNTERS_FILE, serde_json::json!(counters).to_string().as_bytes())?;
+    directory.rewrite(COUNTERS_FILE, serde_json::json!(counters).to_string().as_bytes())?;
     Ok(outcome)
 }
 

@@ -15,15 +15,26 @@ pub fn enclose(label: &str, body: &str) -> String {
 
 /// Rewrites both halves of a marker, so that a look-alike spelling of the name closes nothing.
 pub(super) fn defuse(text: String) -> String {
-    if !text.contains(['<', '>']) && !text.contains(NAME) {
+    if memchr::memchr3(b'<', b'>', b'X', text.as_bytes()).is_none() {
         return text;
     }
-    text.replace(NAME, "THIRD PARTY TEXT").replace("<<<", "‹‹‹").replace(">>>", "›››")
+    replace_markers(text, ["THIRD PARTY TEXT", "‹‹‹", "›››"])
+}
+
+/// Until none is left, since the name's last letter can begin it again.
+fn replace_markers(mut text: String, replacements: [&str; 3]) -> String {
+    for (marker, replacement) in [NAME, "<<<", ">>>"].into_iter().zip(replacements) {
+        while text.contains(marker) {
+            text = text.replace(marker, replacement);
+        }
+    }
+    text
 }
 
 /// Compact JSON that parses to `value`, with invisible characters and markers as `\u` escapes.
 pub fn escaped_json(value: &Value) -> String {
-    escape(&value.to_string())
+    // Twice as fast as by `Display`.
+    escape(&serde_json::to_string(value).unwrap_or_default())
 }
 
 pub fn escaped_pretty_json(value: &Value) -> String {
@@ -59,16 +70,10 @@ fn escape(json: &str) -> String {
         rest = characters.as_str();
     }
     escaped.push_str(rest);
-    for (marker, spelt_out) in [
-        (NAME, "THIRD\\u002dPARTY\\u002dTEXT"),
-        ("<<<", "\\u003c\\u003c\\u003c"),
-        (">>>", "\\u003e\\u003e\\u003e"),
-    ] {
-        if escaped.contains(marker) {
-            escaped = escaped.replace(marker, spelt_out);
-        }
-    }
-    escaped
+    replace_markers(
+        escaped,
+        ["THIRD\\u002dPARTY\\u002dTEXT", "\\u003c\\u003c\\u003c", "\\u003e\\u003e\\u003e"],
+    )
 }
 
 #[cfg(test)]

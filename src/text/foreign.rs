@@ -39,6 +39,9 @@ pub struct Clean(String);
 impl Clean {
     /// Keeps at most `limit` code points, the last of them `…` if anything was cut.
     pub fn new(text: &str, limit: usize) -> Self {
+        if text.len() <= limit && is_plain(text) && !redactor().finds_key(text) {
+            return Self(fence::defuse(text.to_owned()));
+        }
         let visible = fence::defuse(visible_line(text));
         // Before the cut, which could otherwise leave part of a key unrecognised.
         Self(cut(&redactor().text(&visible), limit))
@@ -53,6 +56,16 @@ impl fmt::Display for Clean {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
     }
+}
+
+/// Printable ASCII with single spaces inside it, as most names are.
+fn is_plain(text: &str) -> bool {
+    let mut before = b' ';
+    let is_kept = |byte: u8| {
+        let after_space = std::mem::replace(&mut before, byte) == b' ';
+        byte.is_ascii_graphic() || (byte == b' ' && !after_space)
+    };
+    text.bytes().all(is_kept) && !text.ends_with(' ')
 }
 
 /// Turns each run of white space into one space, and drops what cannot be seen.

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use memchr::memmem;
+use memchr::memmem::{self, Finder};
 use serde_json::Value;
 
 const MARKER: &str = "[REDACTED-RFPHUB-KEY]";
@@ -15,6 +15,7 @@ const SHORTEST_LITERAL: usize = 8;
 
 /// Process-wide, because the panic hook and every bounded string need it.
 static INSTALLED: OnceLock<Redactor> = OnceLock::new();
+static PREFIX_FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(KEY_PREFIX));
 static SHAPE_ONLY: Redactor = Redactor { literal: None };
 
 /// Finds key-shaped strings, and the configured key whatever its shape.
@@ -96,7 +97,7 @@ impl Redactor {
 fn key_shapes(text: &str) -> Vec<Range<usize>> {
     let mut keys = Vec::new();
     let mut from = 0;
-    while let Some(offset) = memmem::find(&text.as_bytes()[from..], KEY_PREFIX.as_bytes()) {
+    while let Some(offset) = PREFIX_FINDER.find(&text.as_bytes()[from..]) {
         let start = from + offset;
         let body = text[start + KEY_PREFIX.len()..]
             .bytes()

@@ -26,7 +26,10 @@ pub async fn checks(setting: &Setting, hub_answers: bool, now: Timestamp) -> [Ch
     let (directory, budgets) = match usable_state(setting, now) {
         Ok(state) => {
             let path = Clean::new(&state.path().to_string_lossy(), limits::PATH);
-            (Verdict::Fine(format!("{path} is private and writable")), budgets(&state, now).into())
+            (
+                Verdict::Fine(format!("{path} is private and writable")),
+                budgets(&state, now).await.into(),
+            )
         }
         Err(why) => (Err(why).into(), Verdict::Skipped("needs the state directory")),
     };
@@ -46,8 +49,8 @@ fn usable_state(setting: &Setting, now: Timestamp) -> Result<StateDir, Stop> {
     Ok(state)
 }
 
-fn budgets(state: &StateDir, now: Timestamp) -> Result<String, Stop> {
-    let all = budget::left(state, now).map_err(|failure| in_plain_words(&failure))?;
+async fn budgets(state: &StateDir, now: Timestamp) -> Result<String, Stop> {
+    let all = budget::left(state, now).await.map_err(|failure| in_plain_words(&failure))?;
     let describe = |Left { kind, this_minute, today, .. }: &Left| {
         format!("{kind}: {this_minute} this minute, {today} today")
     };

@@ -68,3 +68,14 @@ impl Card {
         self
     }
 }
+
+impl From<Card> for Value {
+    fn from(Card { id, uri, title, url, facts }: Card) -> Self {
+        let own = [("id", id), ("uri", uri), ("title", title.to_string()), ("url", url)];
+        own.map(|(name, text)| (name.to_owned(), text.into()))
+            .into_iter()
+            .chain(facts)
+            .collect::<Object>()
+            .into()
+    }
+}

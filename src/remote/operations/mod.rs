@@ -43,7 +43,7 @@ impl Services {
         now: Timestamp,
     ) -> Result<Value, Failure> {
         let resource = match request {
-            Request::Search(search) => return Ok(json!(self.search(&search, now).await?)),
+            Request::Search(search) => return Ok(self.search(&search, now).await?.into()),
             Request::Fetch(Uri::Opportunity(id)) => self.opportunity(&id, now).await,
             Request::Fetch(Uri::Organization(slug)) => self.organization(&slug, now).await,
             Request::Fetch(uri @ (Uri::Usage | Uri::Credits)) => {

@@ -27,6 +27,16 @@ pub struct Page {
     meta: Meta,
 }
 
+/// Moves the cards' facts, which serializing would copy.
+impl From<Page> for Value {
+    fn from(mut page: Page) -> Self {
+        let cards = std::mem::take(&mut page.results);
+        let mut value = json!(page);
+        value["results"] = cards.into_iter().map(Value::from).collect();
+        value
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Meta {
     #[schemars(with = "String")]

@@ -1,5 +1,8 @@
 //! Which kinds of funding a question asks for, from words such as `grants` or `prize`.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -88,7 +91,7 @@ enum Cue {
 impl Fit {
     /// The plainest cues decide. Several of them widen the choice.
     pub fn of(words: &[String]) -> Self {
-        let found: Vec<_> = words.iter().filter_map(|word| cue_of(word)).collect();
+        let found: Vec<_> = words.iter().filter_map(|word| cue_of(&stem(word))).collect();
         let plainest = found.iter().map(|(cue, _)| *cue).max();
         let deciding =
             found.into_iter().filter(|(cue, _)| Some(*cue) == plainest).map(|(_, fit)| fit);
@@ -105,12 +108,12 @@ impl Fit {
     }
 }
 
-fn cue_of(word: &str) -> Option<(Cue, [f32; 7])> {
-    let asked = stem(word);
-    let initial = asked.chars().next()?;
-    let holds =
-        |list: &str| list.split(' ').any(|cue| cue.starts_with(initial) && stem(cue) == asked);
-    CUES.iter().find(|(list, ..)| holds(list)).map(|&(_, cue, fit)| (cue, fit))
+fn cue_of(stemmed: &str) -> Option<(Cue, [f32; 7])> {
+    static BY_STEM: LazyLock<HashMap<String, (Cue, [f32; 7])>> = LazyLock::new(|| {
+        let rows = CUES.iter().map(|&(words, cue, fit)| (words.split(' '), (cue, fit)));
+        rows.flat_map(|(words, meaning)| words.map(move |word| (stem(word), meaning))).collect()
+    });
+    BY_STEM.get(stemmed).copied()
 }
 
 /// Whether a word says what kind of support is wanted, or that some is, rather than what for.
@@ -131,5 +134,7 @@ pub fn is_generic(word: &str) -> bool {
         "crypto",
         "blockchain",
     ];
-    GENERIC.contains(&stem(word).as_str()) || cue_of(word).is_some_and(|(cue, _)| cue == Cue::Leans)
+    let stemmed = stem(word);
+    GENERIC.contains(&stemmed.as_str())
+        || cue_of(&stemmed).is_some_and(|(cue, _)| cue == Cue::Leans)
 }

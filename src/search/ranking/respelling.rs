@@ -65,9 +65,11 @@ fn correction<'a>(vocabulary: &'a [(String, u32)], word: &str, edits: usize) -> 
     let candidates =
         if edits == 1 && length >= 7 { vocabulary } else { starting_with(vocabulary, initial) };
     let is_near = |candidate: &str| {
-        let differing = (letters(candidate) ^ typed_letters).count_ones() as usize;
-        candidate.len().abs_diff(word.len()) <= edits * 2
-            && differing <= (length - 4).min(edits * 4)
+        let differing = || (letters(candidate) ^ typed_letters).count_ones() as usize;
+        // In bytes, which outside ASCII come two to a letter.
+        let leeway = if word.is_ascii() && candidate.is_ascii() { edits } else { edits * 2 };
+        candidate.len().abs_diff(word.len()) <= leeway
+            && differing() <= (length - 4).min(leeway * 2)
             && strsim::osa_distance(word, candidate) <= edits
     };
     let near = candidates.iter().filter(|(candidate, _)| is_near(candidate));

@@ -19,6 +19,7 @@ use super::StateError;
 
 /// Far above any state file of ours, and low enough to read without thought.
 const LARGEST_FILE: u64 = 64 << 20;
+const SECTOR: usize = 512;
 const NOT_PRIVATE: &str = "it is another user's, or its file system does not keep it private";
 
 /// A real directory that was private a moment ago.
@@ -116,6 +117,20 @@ impl PrivateDir {
     /// Replaces a file in one step, so that a crash leaves the old content or the new.
     pub fn replace(&self, name: &str, content: &[u8]) -> Result<(), StateError> {
         self.draft(name, content)?.put_in_place()
+    }
+
+    /// Like [`replace`](Self::replace), for a file of one disk sector that is read only under a
+    /// lock. While its length stays, one write in place is as atomic, and spares a rename's disk wait.
+    pub fn rewrite(&self, name: &str, content: &[u8]) -> Result<(), StateError> {
+        let path = self.join(name);
+        let fits = |file: &File| {
+            content.len() <= SECTOR
+                && file.metadata().is_ok_and(|now| now.len() == content.len() as u64)
+        };
+        match open_regular(&path, OpenOptions::new().write(true)).ok().filter(fits) {
+            Some(mut file) => file.write_all(content).map_err(StateError::at(&path)),
+            None => self.replace(name, content),
+        }
     }
 
     /// The half of [`replace`](Self::replace) that needs room on the disk.
