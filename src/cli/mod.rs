@@ -18,6 +18,8 @@ mod submissions;
 mod terminal;
 mod validate;
 
+use std::mem::ManuallyDrop;
+
 use clap::{CommandFactory, Parser};
 use itertools::Itertools;
 
@@ -70,7 +72,8 @@ fn dispatch(command: Option<Command>, setting: &Setting) -> Outcome {
     match command {
         None => serve_stdio(setting),
         Some(Command::Search(options)) => {
-            search::run(&options, &*setting.searcher(setting.hub()?)?)
+            // Freeing a large catalog would only delay the exit.
+            search::run(&options, &ManuallyDrop::new(setting.searcher(setting.hub()?)?))
         }
         Some(Command::Show(options)) => show::run(&options, &*setting.searcher(setting.hub()?)?),
         Some(Command::Doctor) => doctor::run(setting),

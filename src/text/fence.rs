@@ -15,6 +15,7 @@ pub fn enclose(label: &str, body: &str) -> String {
 
 /// Rewrites both halves of a marker, so that a look-alike spelling of the name closes nothing.
 pub(super) fn defuse(text: String) -> String {
+    // Each marker has one of these, and few names do.
     if memchr::memchr3(b'<', b'>', b'X', text.as_bytes()).is_none() {
         return text;
     }

@@ -21,7 +21,7 @@ pub use facts::{Facts, Summary};
 pub use keeper::{Held, Keeper};
 pub use labels::{Label, Labels, label_key};
 pub use refresh::Urge;
-pub use terms::{Entry, Posting, negated};
+pub use terms::{Entry, Posting, Word, negated};
 
 use crate::error::{Code, Failure};
 use crate::standard::Listing;
@@ -59,7 +59,7 @@ pub struct Catalog {
     listings: Vec<OnceLock<Box<Listing>>>,
     /// Read at first use, since most searches need neither.
     labels: OnceLock<Labels>,
-    vocabulary: OnceLock<Vec<(String, u32)>>,
+    vocabulary: OnceLock<Vec<Word>>,
 }
 
 impl Catalog {
@@ -92,7 +92,7 @@ impl Catalog {
     }
 
     /// The words that a misspelling could be of, in order, each with how many records use it.
-    pub fn vocabulary(&self) -> Result<&[(String, u32)], IndexError> {
+    pub fn vocabulary(&self) -> Result<&[Word], IndexError> {
         self.lazy_part(&self.vocabulary, "vocabulary").map(Vec::as_slice)
     }
 

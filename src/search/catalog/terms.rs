@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +45,9 @@ impl Posting {
         f32::from(self.0 as u8) / 256.0
     }
 }
+
+/// A word, and how many records use it. Inline, since a new process reads tens of thousands.
+pub type Word = (CompactString, u32);
 
 /// Everything that is filed under one stem.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -204,7 +208,7 @@ impl TermWriter {
     }
 
     /// The entries by stem, and the vocabulary in order.
-    pub fn finish(mut self) -> (BTreeMap<String, Entry>, Vec<(String, u32)>) {
+    pub fn finish(mut self) -> (BTreeMap<String, Entry>, Vec<Word>) {
         let mut entries = BTreeMap::<String, Entry>::new();
         let mut vocabulary = Vec::new();
         for id in 0..self.terms.len() {
@@ -212,7 +216,7 @@ impl TermWriter {
             let Term { text, stem, is_word, .. } = &self.terms[id];
             let is_spellable = *is_word || postings.iter().any(|posting| posting.in_title());
             if is_spellable && text.len() >= 3 && text.chars().all(char::is_alphanumeric) {
-                vocabulary.push((text.clone(), postings.len() as u32));
+                vocabulary.push((text.into(), postings.len() as u32));
             }
             if !postings.is_empty() {
                 let entry = entries.entry(self.terms[*stem].text[1..].to_owned()).or_default();

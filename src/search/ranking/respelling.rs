@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::search::catalog::{Catalog, IndexError};
+use crate::search::catalog::{Catalog, IndexError, Word};
 use crate::search::language::{is_unspaced, stem};
 
 const MOST_COMPLETIONS: usize = 6;
@@ -47,14 +47,14 @@ pub fn completions<'a>(catalog: &'a Catalog, prefix: &str) -> Result<Vec<&'a str
         .collect())
 }
 
-fn starting_with<'a>(vocabulary: &'a [(String, u32)], prefix: &str) -> &'a [(String, u32)] {
+fn starting_with<'a>(vocabulary: &'a [Word], prefix: &str) -> &'a [Word] {
     let from = &vocabulary[vocabulary.partition_point(|(word, _)| word.as_str() < prefix)..];
     &from[..from.partition_point(|(word, _)| word.starts_with(prefix))]
 }
 
 /// The commonest word within `edits` slips. The shorter a word, the likelier that a near one is
 /// simply another word, so short words get less leeway.
-fn correction<'a>(vocabulary: &'a [(String, u32)], word: &str, edits: usize) -> Option<&'a str> {
+fn correction<'a>(vocabulary: &'a [Word], word: &str, edits: usize) -> Option<&'a str> {
     let length = word.chars().count();
     if length < [4, 8][edits - 1] {
         return None;
@@ -65,6 +65,9 @@ fn correction<'a>(vocabulary: &'a [(String, u32)], word: &str, edits: usize) -> 
     let candidates =
         if edits == 1 && length >= 7 { vocabulary } else { starting_with(vocabulary, initial) };
     let is_near = |candidate: &str| {
+        if candidate.len().abs_diff(word.len()) > edits * 2 {
+            return false;
+        }
         let differing = || (letters(candidate) ^ typed_letters).count_ones() as usize;
         // In bytes, which outside ASCII come two to a letter.
         let leeway = if word.is_ascii() && candidate.is_ascii() { edits } else { edits * 2 };
@@ -77,7 +80,7 @@ fn correction<'a>(vocabulary: &'a [(String, u32)], word: &str, edits: usize) -> 
 }
 
 /// `smartcontract`, as the two words whose rarer one is commonest.
-fn split(vocabulary: &[(String, u32)], word: &str) -> Option<Vec<String>> {
+fn split(vocabulary: &[Word], word: &str) -> Option<Vec<String>> {
     let uses = |part: &str| {
         let found = vocabulary.binary_search_by(|(word, _)| word.as_str().cmp(part)).ok()?;
         Some(vocabulary[found].1).filter(|&uses| uses > 0)
