@@ -58,8 +58,9 @@ test("approving 0.1's preview writes 0.1's approval, with a new 15 minutes", asy
   const terminal = await review(t, desk, id);
   const asked = Date.now();
 
-  assert.equal((await answer(terminal)).code, 0);
+  const { code, output } = await answer(terminal);
 
+  assert.equal(code, 0);
   const approval = readFiled(desk, APPROVALS, id);
   const opened = Date.parse(approval.approvedAt);
   assert.ok(asked <= opened && opened <= Date.now());
@@ -70,6 +71,24 @@ test("approving 0.1's preview writes 0.1's approval, with a new 15 minutes", asy
     expiresAt: new Date(opened + WINDOW_MS).toISOString(),
   });
   assert.deepEqual([idsOn(desk, PREVIEWS), readFiled(desk, APPROVED_PREVIEWS, id)], [[], preview]);
+  assert.ok(output.includes(`until ${approval.expiresAt}`), output);
+});
+
+test("a preview cannot escape its document's hash by posing as an approval", async (t) => {
+  const desk = await openDesk(t);
+  const [altered, emptied] = ["Altered", "Emptied"].map((title) =>
+    plantPreview(desk, { document: makeDocument({ title }) }),
+  );
+  amendFiled(desk, PREVIEWS, altered, { document: makeDocument(), approvedAt: fromNow(0) });
+  amendFiled(desk, PREVIEWS, emptied, { document: null });
+
+  assert.match((await runCli(["pending"], desk)).stdout, /^Nothing is waiting/);
+});
+
+test("an id must have both the length and the digits of a hash", async () => {
+  for (const id of ["a".repeat(63), `${"../".repeat(21)}a`]) {
+    assert.match((await runCli(["approve", id])).stderr, /64 hexadecimal digits/);
+  }
 });
 
 test("an approval outside its window, or not its id's, does not apply", async (t) => {

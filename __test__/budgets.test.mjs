@@ -61,6 +61,7 @@ describe("the read budget", () => {
         failed(await session.search(), "rate_limited");
 
         assert.match(text, new RegExp(period));
+        assert.doesNotMatch(text, /clock/);
         assert.equal(session.hub.requests.length, sent);
       }));
 
@@ -77,8 +78,10 @@ describe("the read budget", () => {
       const session = await sessionWith(t, counters({ [period]: [window, limit - 1] }));
 
       succeeded(await session.fetch(RECORD.id));
-      failed(await session.fetch(RECORD.id), "rate_limited");
+      const text = failed(await session.fetch(RECORD.id), "rate_limited");
 
+      const lifts = (window + 1) * (period === "minute" ? 60_000 : 86_400_000);
+      assert.equal(Date.parse(/again at (\S+Z)/.exec(text)[1]), lifts);
       assert.deepEqual(readCounters(session.stateDir)[period].read, { window, count: limit });
     });
   }

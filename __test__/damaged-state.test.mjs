@@ -178,3 +178,16 @@ describe("a server that only searches removes a killed process's month-old draft
     });
   }
 });
+
+test("housekeeping spares a fresh draft, and old files that are no drafts", async (t) => {
+  const stateDir = stateWithCounters(t, counters());
+  const [fresh, ...old] = [`${COUNTERS}.1.tmp`, "notes.tmp", `${COUNTERS}.backup`].map((name) =>
+    join(stateDir, name),
+  );
+  for (const path of [fresh, ...old]) writePrivate(path, "{}");
+  for (const path of old) backdate(path, 31);
+
+  await runCli(["pending"], { stateDir });
+
+  assert.deepEqual([fresh, ...old].map(existsSync), [true, true, true]);
+});

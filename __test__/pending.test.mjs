@@ -46,6 +46,10 @@ test("shows each title and the time left, and a command only where one would wor
   const blocks = (await listing(desk)).split("\n\n");
 
   assert.equal(blocks.length, entries.length);
+  assert.deepEqual(
+    blocks.map((block) => block.includes("awaiting approval")),
+    [true, true, true, false, false],
+  );
   for (const [id, pattern, hasCommand] of entries) {
     const block = blocks.find((text) => text.startsWith(id));
     assert.match(block, pattern);

@@ -125,3 +125,20 @@ impl Approvals {
         self.shelf(stage)?.read(id)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::approval::Sealed;
+    use crate::config::Origin;
+
+    #[test]
+    fn the_window_holds_its_first_instant_and_not_its_last() {
+        let origin = Origin::parse("https://hub.example").unwrap();
+        let binding = Sealed::new(Value::Null, &origin, String::new()).binding().clone();
+        let opened = Timestamp::constant(1_800_000_000, 0);
+        let approval = Record::approval(binding, opened);
+        assert_eq!(approval.live_until(opened), Some(opened + WINDOW));
+        assert_eq!(approval.live_until(opened + WINDOW), None);
+    }
+}

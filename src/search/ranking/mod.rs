@@ -73,7 +73,9 @@ pub fn rank(catalog: &Catalog, text: &str) -> Result<Relevance, IndexError> {
         .iter()
         .any(|concept| concept.is_topic() && !concept.is_in_glossary && concept.has_clues());
     for (number, (tally, facts)) in tallies.iter().zip(&catalog.facts).enumerate() {
-        if has_phrases[number] && (tally.is_on_topic || topics.is_empty()) {
+        // Quotes make a topic even of words such as `bug bounty`.
+        let is_on_topic = tally.is_on_topic || topics.is_empty() || !question.phrases.is_empty();
+        if has_phrases[number] && is_on_topic {
             let title_share =
                 (f32::from(tally.words_in_title) / f32::from(facts.title_words.max(1))).min(1.0);
             let is_most_of_title = !topics.is_empty()
