@@ -225,7 +225,7 @@ describe("the ledger", () => {
   test("that is damaged is refused, not rebuilt", async (t) => {
     const stateDir = await editedLedger(t, (bytes) => bytes.fill("x"));
 
-    await assert.rejects(metered(t, {}, { stateDir }), /ledger's database failed/);
+    await assert.rejects(metered(t, {}, { stateDir }), /ledger\.sqlite.*restore it/);
   });
 
   steady("that refuses a charge withholds the result, and goes on serving", async (t) => {
