@@ -1,6 +1,15 @@
 // State that vanishes, is cut short or is dated by a wrong clock, often under a running server.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { startIssuer, startServe } from "./remote/index.mjs";
@@ -24,6 +33,7 @@ import {
   rounds,
   runCli,
   SPENT_APPROVALS,
+  scratchDir,
   serveCatalog,
   stateWithCounters,
   succeeded,
@@ -190,4 +200,19 @@ test("housekeeping spares a fresh draft, and old files that are no drafts", asyn
   await runCli(["pending"], { stateDir });
 
   assert.deepEqual([fresh, ...old].map(existsSync), [true, true, true]);
+});
+
+test("a ledger that is swapped for its backup is read as the backup", POSIX_ONLY, async (t) => {
+  const [issuer, hub, stateDir] = [await startIssuer(t), await openHub(t), scratchDir(t)];
+  const [ledger, backup] = [join(stateDir, "ledger.sqlite"), join(stateDir, "backup")];
+  await runCli(["accounts"], { stateDir });
+  copyFileSync(ledger, backup);
+  const server = await startServe(t, { hub, issuer, stateDir });
+  const token = await issuer.token(server.audience);
+  for (let call = 0; call < 3; call++) succeeded(await server.call("search", {}, { token }));
+
+  renameSync(backup, ledger);
+  succeeded(await server.call("search", {}, { token }));
+
+  assert.match((await runCli(["accounts"], { stateDir })).stdout, /credits this month: 1 /);
 });

@@ -99,3 +99,14 @@ describe("a record", () => {
     assert.deepEqual([items.length, gaps[0].code, gaps[0].count], [19, "unreadable_records", 1]);
   });
 });
+
+test("JSON inside the member that the parser reserves gets round no limit", async () => {
+  for (const start of ["$", "\\u0024"]) {
+    const input = `{"@context": {"${start}serde_json::private::RawValue" : "[0]"}}`;
+
+    const { code, stdout } = await runCli(["validate", "-"], { input });
+
+    assert.equal(code, 2);
+    assert.match(stdout, /name the parser reserves/);
+  }
+});

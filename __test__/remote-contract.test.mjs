@@ -183,6 +183,12 @@ describe("organization.query", () => {
     ]);
   });
 
+  test("a funder to leave out that does not exist is a gap", async () => {
+    const { gaps } = await remote.search(funders([is("organization", "not_in", ["Wrenn"])]));
+
+    assert.deepEqual([gaps[0].code, gaps[0].values], ["unknown_value", ["wren"]]);
+  });
+
   test("sorts by each key in turn", async () => {
     const sort = [
       { type: "count", metric: "open_listings" },

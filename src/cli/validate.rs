@@ -94,7 +94,7 @@ fn read(path: &str) -> Result<Value, String> {
     let content = read_saved(source).map_err(unreadable)?;
     json::parse(&content).map_err(|cause| {
         if cause.is_data() {
-            return format!("is too large: {cause}");
+            return format!("is refused: {cause}");
         }
         format!("is not JSON in UTF-8, or in UTF-16 with a byte-order mark: {cause}")
     })

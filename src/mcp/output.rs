@@ -24,7 +24,7 @@ impl<T: Serialize> From<Answer<T>> for CallToolResult {
 }
 
 impl Answer<Value> {
-    /// With what [`finish_frame`] would add, for a frame that does not pass through it.
+    /// For a frame that skips [`finish_frame`]. Older revisions ignore the member.
     pub fn with_server_info(self) -> CallToolResult {
         let mut result = success(self.text, self.structured);
         result.meta = serde_json::from_value(server_info()).ok();

@@ -86,6 +86,12 @@ impl Store {
         let mut database = self.database();
         if file_number(&database.state) != database.file {
             log::event("ledger_replaced", json!({}));
+            // The old file's journal has the new one's name, and must not be replayed into it.
+            let old = std::mem::replace(&mut database.connection, Connection::open_in_memory()?);
+            let _ = old.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+            drop(old);
+            // No file has this number, so a failure to open is tried again.
+            database.file = Some(0);
             *database = Database::open(&database.state)?;
         }
         let transaction =

@@ -9,6 +9,7 @@ use crate::search::Matches;
 use crate::search::catalog::{Catalog, IndexError, Label, Number, label_key};
 use crate::search::language::intent::is_generic;
 use crate::search::language::{is_filler, words};
+use crate::standard::Amounts;
 use crate::text::{Clean, limits};
 
 /// Sponsoring a hackathon says less of what an organization funds than running a programme does.
@@ -31,13 +32,27 @@ pub struct Funder {
     pub award_ranges: Vec<AwardRange>,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct AwardRange {
     pub currency: Option<Clean>,
     /// `None` where no listing states that end.
     pub lowest: Option<f64>,
     pub highest: Option<f64>,
     pub listings: usize,
+}
+
+impl AwardRange {
+    /// An end that some listing states stretches to every figure, so that the range holds them all.
+    fn of(code: Option<&String>, awards: &[Amounts]) -> Self {
+        let lowest = awards.iter().filter_map(Amounts::lowest).reduce(f64::min);
+        let highest = awards.iter().filter_map(Amounts::highest).reduce(f64::max);
+        Self {
+            currency: code.map(|code| Clean::new(code, limits::LABEL)),
+            lowest: lowest.filter(|_| awards.iter().any(|award| award.min.is_some())),
+            highest: highest.filter(|_| awards.iter().any(|award| award.max.is_some())),
+            listings: awards.len(),
+        }
+    }
 }
 
 impl Funder {
@@ -47,17 +62,14 @@ impl Funder {
         for kind in label.records.iter().filter_map(|number| facts(number).funding_type) {
             *funding_types.entry(kind.as_ref().to_owned()).or_default() += 1;
         }
-        let mut ranges = BTreeMap::new();
+        let mut by_currency = BTreeMap::<_, Vec<Amounts>>::new();
         for facts in
             label.operated.iter().map(facts).filter(|facts| facts.amounts.highest().is_some())
         {
             let code = facts.currency.map(|number| &catalog.summary.currencies[number as usize]);
-            let range: &mut AwardRange = ranges.entry(code).or_default();
-            range.currency = code.map(|code| Clean::new(code, limits::LABEL));
-            range.lowest = range.lowest.into_iter().chain(facts.amounts.min).reduce(f64::min);
-            range.highest = range.highest.into_iter().chain(facts.amounts.max).reduce(f64::max);
-            range.listings += 1;
+            by_currency.entry(code).or_default().push(facts.amounts);
         }
+        let ranges = by_currency.into_iter().map(|(code, awards)| AwardRange::of(code, &awards));
         Self {
             slug: Clean::new(&label.key, limits::ID),
             name: Clean::new(label.name(), limits::NAME),
@@ -65,7 +77,7 @@ impl Funder {
             sponsors: label.records.len() - label.operated.len(),
             open: label.records.iter().filter(|number| catalog.is_open(**number, now)).count(),
             funding_types,
-            award_ranges: ranges.into_values().take(MOST_CURRENCIES).collect(),
+            award_ranges: ranges.take(MOST_CURRENCIES).collect(),
         }
     }
 }
@@ -122,4 +134,21 @@ pub fn rank<'a>(
         b.naming.cmp(&a.naming).then(b.score.total_cmp(&a.score)).then(by_counts)
     });
     Ok(ranked)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_holds_every_figure_of_awards_that_state_one_end() {
+        let from = Amounts { min: Some(50_000.0), ..Amounts::default() };
+        let up_to = Amounts { max: Some(1000.0), ..Amounts::default() };
+        let ends = |awards: &[Amounts]| {
+            let range = AwardRange::of(None, awards);
+            (range.lowest, range.highest)
+        };
+        assert_eq!(ends(&[from, up_to]), (Some(1000.0), Some(50_000.0)));
+        assert_eq!(ends(&[from]), (Some(50_000.0), None));
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Clause;
 use super::plan::Applied;
 use crate::search::organizations::{self, Ranked};
-use crate::search::{Label, Order};
+use crate::search::{Gap, Label, Order};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Count {
@@ -74,6 +74,18 @@ impl FunderTerms {
         };
         self.order.extend(key.map(|(key, usual)| (key, direction.unwrap_or(usual))));
         key.is_some()
+    }
+
+    /// For the names to leave out, since the others are also looked up among the listings.
+    pub fn unknown_names(&self, known: &[Label]) -> impl Iterator<Item = Gap> {
+        let unwanted =
+            self.names.iter().filter(|(_, is_wanted)| !is_wanted).flat_map(|(names, _)| names);
+        unwanted.filter(|name| organizations::called(name, known).is_empty()).map(|name| {
+            Gap::unknown_value(
+                "organization",
+                organizations::near(name, known).iter().map(|label| &label.key),
+            )
+        })
     }
 
     pub fn arrange(&self, ranked: &mut Vec<Ranked<'_>>, known: &[Label]) {

@@ -128,7 +128,9 @@ impl Services {
             let found = if of_organizations {
                 let mut ranked =
                     organizations::rank(catalog, &matches, plan.query.q.as_deref(), span.now())?;
-                plan.funders.arrange(&mut ranked, &catalog.labels()?.organizations);
+                let known = &catalog.labels()?.organizations;
+                plan.funders.arrange(&mut ranked, known);
+                gaps.extend(plan.funders.unknown_names(known));
                 self.organizations(catalog, &ranked, matches.gaps, &span)
             } else {
                 self.listings(catalog, matches, &span)?

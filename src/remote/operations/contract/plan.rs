@@ -186,8 +186,11 @@ impl Plan {
     }
 
     fn sort(&mut self, clause: &Clause) -> Applied {
-        let direction =
-            clause.rest.get("direction").map(|stated| serde_json::from_value(stated.clone()));
+        let direction = clause
+            .rest
+            .get("direction")
+            .filter(|stated| !stated.is_null())
+            .map(|stated| serde_json::from_value(stated.clone()));
         let direction: Option<Order> =
             direction.transpose().map_err(|_| "direction must be asc or desc")?;
         let key = (clause.kind.as_str(), clause.metric.as_deref());
