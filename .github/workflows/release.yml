@@ -82,8 +82,11 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-          registry-url: https://registry.npmjs.org
           package-manager-cache: false
+      - name: Let npm read its token from the environment
+        run: |
+          registry=$(npm config get registry)
+          echo "${registry#https:}:_authToken=\${NODE_AUTH_TOKEN}" >> ~/.npmrc
       - name: Check that the tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
       - uses: actions/download-artifact@v5
