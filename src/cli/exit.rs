@@ -27,6 +27,12 @@ pub struct Stop {
     pub message: Option<String>,
 }
 
+impl Stop {
+    pub fn in_plain_words(failure: Failure) -> Self {
+        Exit::FAILED.saying(failure.for_a_person())
+    }
+}
+
 pub type Outcome = Result<Exit, Stop>;
 
 impl From<ConfigError> for Stop {

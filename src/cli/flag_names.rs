@@ -1,5 +1,7 @@
 //! Messages below the doors name a tool's arguments. In a terminal, those are flags.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use regex::{Captures, Regex};
 
@@ -21,14 +23,14 @@ pub fn in_message(message: &str) -> String {
         (_, Some(name)) => flag(name.as_str()),
         _ => format!("{} {}", &found["verb"], flag(&found["word"])),
     };
-    let pattern = Regex::new(ARGUMENT);
-    pattern.map_or(message.into(), |pattern| pattern.replace_all(message, rewrite).into())
+    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(ARGUMENT).ok());
+    PATTERN.as_ref().map_or(message.into(), |pattern| pattern.replace_all(message, rewrite).into())
 }
 
-pub fn stop(failure: Failure) -> Stop {
+pub fn stop(mut failure: Failure) -> Stop {
     if failure.code != Code::InvalidInput || failure.problems().is_empty() {
-        let message = in_message(&failure.message);
-        return Exit::FAILED.saying(failure.restated(Code::ExecFailed, message).for_a_person());
+        failure.message = in_message(&failure.message);
+        return Stop::in_plain_words(failure);
     }
     let mut lines = failure.problems().iter().map(|problem| {
         let argument = problem.path.as_str().split('/').nth(1).unwrap_or_default();

@@ -52,7 +52,8 @@ impl Fetched {
         origin: &Origin,
         now: Timestamp,
     ) -> Self {
-        let Row { availability, apply_by, .. } = Row::of(&listing, origin, now);
+        let Row { availability, apply_by, apply_url, source_url, .. } =
+            Row::of(&listing, origin, now);
         // Before it is escaped, so that its text parses to the same value as its structured form.
         redactor().json(&mut document);
         Self {
@@ -61,7 +62,7 @@ impl Fetched {
             availability,
             apply_by,
             opportunity: document,
-            links: Links::of(&listing, origin),
+            links: Links { apply: apply_url, source: source_url },
         }
     }
 }

@@ -34,7 +34,7 @@ fn replace_markers(mut text: String, replacements: [&str; 3]) -> String {
 
 /// Compact JSON that parses to `value`, with invisible characters and markers as `\u` escapes.
 pub fn escaped_json(value: &Value) -> String {
-    // Twice as fast as by `Display`.
+    // Not by `Display`, which passes each small piece through a formatter.
     escape(&serde_json::to_string(value).unwrap_or_default())
 }
 

@@ -5,7 +5,7 @@ use std::env::consts::{ARCH, OS};
 use itertools::Itertools;
 use jiff::Timestamp;
 
-use super::{Check, Verdict, in_plain_words};
+use super::{Check, Verdict};
 use crate::VERSION;
 use crate::cli::exit::{Exit, Stop};
 use crate::cli::setting::Setting;
@@ -50,7 +50,7 @@ fn usable_state(setting: &Setting, now: Timestamp) -> Result<StateDir, Stop> {
 }
 
 async fn budgets(state: &StateDir, now: Timestamp) -> Result<String, Stop> {
-    let all = budget::left(state, now).await.map_err(|failure| in_plain_words(&failure))?;
+    let all = budget::left(state, now).await.map_err(Stop::in_plain_words)?;
     let describe = |Left { kind, this_minute, today, .. }: &Left| {
         format!("{kind}: {this_minute} this minute, {today} today")
     };
@@ -63,14 +63,14 @@ async fn budgets(state: &StateDir, now: Timestamp) -> Result<String, Stop> {
 
 async fn catalog(setting: &Setting, hub_answers: bool, now: Timestamp) -> Result<String, Stop> {
     let searcher = setting.searcher(setting.hub()?)?;
-    let stored = searcher.stored(now).await.map_err(|failure| in_plain_words(&failure))?;
+    let stored = searcher.stored(now).await.map_err(Stop::in_plain_words)?;
     if let Some((source, true)) = stored {
         return Ok(format!("searches use {source}"));
     }
     // Its headers are enough, so the body is left unread.
     if let Some(hub) = searcher.hub().filter(|_| hub_answers) {
         let advice = "Searches fall back to its unranked list. Try again later, or use --snapshot.";
-        hub.export(None).await.map_err(|failure| in_plain_words(&failure.adding(advice)))?;
+        hub.export(None).await.map_err(|failure| Stop::in_plain_words(failure.adding(advice)))?;
     }
     Ok(stored.map_or("none yet; the first search downloads it".into(), |(source, _)| {
         format!("{source}, is renewed at the next search")

@@ -9,7 +9,6 @@ use super::exit::{Exit, Outcome, Stop};
 use super::screen::{BAD, Cell, FAINT, GOOD, PLAIN, STRONG, Screen};
 use super::setting::Setting;
 use super::terminal;
-use crate::error::Failure;
 use crate::process;
 
 const SCOPE: &str = "This is what this terminal sees, not your MCP client. A client passes on little \
@@ -27,10 +26,6 @@ impl<Why: Into<Stop>> From<Result<String, Why>> for Verdict {
     fn from(outcome: Result<String, Why>) -> Self {
         outcome.map_or_else(|why| Self::Failed(why.into().message.unwrap_or_default()), Self::Fine)
     }
-}
-
-fn in_plain_words(failure: &Failure) -> Stop {
-    Exit::FAILED.saying(failure.for_a_person())
 }
 
 type Check = (&'static str, Verdict);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Check, Verdict, in_plain_words};
+use super::{Check, Verdict};
 use crate::cli::exit::Stop;
 use crate::cli::setting::Setting;
 use crate::config::{self, Origin};
@@ -35,7 +35,7 @@ pub async fn checks(setting: &Setting) -> Vec<Check> {
             took.as_millis(),
             counted(*listings, "listing")
         )),
-        Some(Err((_, failure))) => Err(in_plain_words(failure)).into(),
+        Some(Err((_, failure))) => Verdict::Failed(failure.for_a_person()),
     };
     vec![
         ("Origin", Verdict::Fine(hub.origin().to_string())),
@@ -112,5 +112,5 @@ async fn key(setting: &Setting, hub: Arc<Hub>, has_answered: bool) -> Verdict {
         submission::may_submit(&profile)?;
         Ok(format!("may submit; its scopes are {}", profile.scope_names()))
     });
-    checked.map_err(|failure| -> Stop { in_plain_words(&failure) }).into()
+    checked.map_err(Stop::in_plain_words).into()
 }

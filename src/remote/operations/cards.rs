@@ -33,9 +33,13 @@ impl Card {
     }
 
     pub fn of_row(row: &Row, origin: &Origin) -> Self {
-        let own_page = || Links::record(origin, row.id.as_str());
-        let url = row.source_url.clone().or_else(|| row.apply_url.clone()).unwrap_or_else(own_page);
+        let url = Self::url_of(row, origin);
         Self::new(&Uri::Opportunity(row.id.to_string()), row.title.clone(), url, json!(row))
+    }
+
+    pub fn url_of(row: &Row, origin: &Origin) -> String {
+        let own_page = || Links::record(origin, row.id.as_str());
+        row.source_url.clone().or_else(|| row.apply_url.clone()).unwrap_or_else(own_page)
     }
 
     pub fn of_record(

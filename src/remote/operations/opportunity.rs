@@ -88,7 +88,7 @@ impl Services {
         let data = json!({ "availability": row.availability, "applyBy": row.apply_by, "applyUrl": row.apply_url, "opportunity": document });
         let mut resource =
             Resource::new(&Uri::Opportunity(id.into()), row.title.clone(), data, Some(source));
-        resource.url = Card::of_row(&row, origin).url;
+        resource.url = Card::url_of(&row, origin);
         resource.gaps = gaps.into_iter().flatten().collect();
         (resource.text, resource.evidence, resource.links) = (text, evidence, links);
         Ok(resource)

@@ -11,7 +11,7 @@ use super::Services;
 use super::cards::Card;
 use super::resource::{Evidence, Link, Resource};
 use crate::error::{Code, Failure};
-use crate::hub::Verified;
+use crate::hub::{Links, Verified};
 use crate::mcp::NOTICE;
 use crate::remote::uri::Uri;
 use crate::search::organizations::{self, Funder};
@@ -109,7 +109,7 @@ impl Services {
             data,
             Some(source),
         );
-        resource.url = Card::of_organization(catalog, label, origin, now).url;
+        resource.url = Links::organization(origin, funder.slug.as_str());
         resource.text = text(&funder, &roles, verified_at.map(|entry| entry.is_some()));
         let copy = if source.kind == SourceKind::Snapshot { "snapshot" } else { "hub_export" };
         resource.evidence.push(Evidence::new(

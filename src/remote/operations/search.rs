@@ -10,7 +10,7 @@ use super::{Services, filters};
 use crate::accounts::Operation;
 use crate::error::{Code, Failure};
 use crate::search::organizations::{self, Identifier, Ranked, Resolution};
-use crate::search::{Catalog, Gap, IndexError, Matches, Query, Row, Sort, events};
+use crate::search::{Catalog, Gap, IndexError, Matches, Query, Sort, events};
 use crate::text::{instant, limits};
 
 impl Services {
@@ -190,10 +190,8 @@ impl Services {
                     .deadline_at(event.at, event.kind.purpose())
                     .map(|deadline| deadline.label.clean(limits::LABEL));
                 let at = Timestamp::from_millisecond(event.at).ok().map(instant);
-                let card = Card::of_row(
-                    &Row::of(listing, self.searcher.origin(), span.now()),
-                    self.searcher.origin(),
-                );
+                let card =
+                    Card::of_record(catalog, event.record, self.searcher.origin(), span.now())?;
                 Ok(card.with("event", json!({ "kind": event.kind, "at": at, "label": label })))
             });
             let data =

@@ -105,10 +105,7 @@ fn are_variants(left: &Label, right: &Label) -> bool {
 fn organization<'a>(wanted: &str, known: &'a [Label], gaps: &mut Vec<Gap>) -> Vec<&'a Label> {
     let found = organizations::called(wanted, known);
     if found.is_empty() {
-        gaps.push(Gap::unknown_value(
-            "organization",
-            organizations::near(wanted, known).iter().map(|label| &label.key),
-        ));
+        gaps.push(organizations::unknown(wanted, known));
     }
     let related = organizations::related(&found, known);
     if !related.is_empty() {

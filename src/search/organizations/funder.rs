@@ -105,6 +105,7 @@ pub fn rank<'a>(
         .into_iter()
         .filter(|word| !is_filler(word) && !is_generic(word))
         .collect();
+    let run_together = asked.concat();
     let whole_text = label_key(text.unwrap_or_default());
     let rank_one = |label: &'a Label| {
         let matching =
@@ -115,7 +116,7 @@ pub fn rank<'a>(
         let best = weighed.clone().reduce(f32::max)?;
         let name = label_key(label.name());
         let is_named = !asked.is_empty()
-            && (name.starts_with(&asked.concat()) || {
+            && (name.starts_with(&run_together) || {
                 let name = words(label.name());
                 asked.iter().all(|word| name.contains(word))
             });

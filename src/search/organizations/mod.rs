@@ -5,5 +5,5 @@ mod names;
 mod resolve;
 
 pub use funder::{Funder, Ranked, rank};
-pub use names::{called, near, related, with_slug};
+pub use names::{called, related, unknown, with_slug};
 pub use resolve::{Identifier, Resolution, resolve};

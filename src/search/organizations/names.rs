@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::search::Gap;
 use crate::search::catalog::{Label, label_key};
 use crate::search::language::words;
 use crate::text::spelling::nearest;
@@ -64,6 +65,11 @@ pub fn related<'a>(found: &[&Label], known: &'a [Label]) -> Vec<&'a Label> {
         .filter(|label| found.iter().all(|other| other.key != label.key))
         .unique_by(|label| &label.key)
         .collect()
+}
+
+/// For a name that [`called`] does not find.
+pub fn unknown(wanted: &str, known: &[Label]) -> Gap {
+    Gap::unknown_value("organization", near(wanted, known).iter().map(|label| &label.key))
 }
 
 pub fn of_brand<'a>(ours: &[String], known: &'a [Label]) -> impl Iterator<Item = &'a Label> {

@@ -80,12 +80,9 @@ impl FunderTerms {
     pub fn unknown_names(&self, known: &[Label]) -> impl Iterator<Item = Gap> {
         let unwanted =
             self.names.iter().filter(|(_, is_wanted)| !is_wanted).flat_map(|(names, _)| names);
-        unwanted.filter(|name| organizations::called(name, known).is_empty()).map(|name| {
-            Gap::unknown_value(
-                "organization",
-                organizations::near(name, known).iter().map(|label| &label.key),
-            )
-        })
+        unwanted
+            .filter(|name| organizations::called(name, known).is_empty())
+            .map(|name| organizations::unknown(name, known))
     }
 
     pub fn arrange(&self, ranked: &mut Vec<Ranked<'_>>, known: &[Label]) {
